@@ -18,13 +18,14 @@ const module = "github.com/nextminor/nextminor/"
 var layers = [][]string{
 	{"internal/kube", "internal/tree"},
 	{"internal/manifest", "internal/history"},
-	{"internal/finding", "policies", "internal/testrig"},
+	{"internal/evidence", "internal/finding", "policies", "internal/testrig"},
 	{"internal/config", "internal/convert", "internal/terraform", "internal/deprecations", "internal/support"},
 	{"internal/exempt", "internal/fleet", "internal/matrix", "internal/policy", "internal/render"},
 	{"internal/plan"},
 	{"internal/lint"},
 	{"internal/fix"},
 	{"internal/report"},
+	{"internal/cli", "internal/project"},
 	{"cmd", "tools"},
 }
 

@@ -34,8 +34,10 @@ fleet: acme/infra
 remote: {allow: ["*.LocalHost"]}
 `))
 	at := func(line int) manifest.Position { return manifest.Position{File: "c", Line: line} }
+	dev, prod := NewEnvironment("dev"), NewEnvironment("prod")
+	dev.Pos, prod.Pos, prod.After = at(2), at(3), []string{"dev"}
 	want := Config{
-		Environments: []Environment{{Name: "dev", Pos: at(2)}, {Name: "prod", After: []string{"dev"}, Pos: at(3)}},
+		Environments: []Environment{dev, prod},
 		Clusters: []Cluster{{
 			Name: "prod-eu", Environment: "prod", Platform: "eks", Tags: Tags{"region": "eu", "tier": "1.10"}, Pos: at(5),
 			Version: Version{Text: "1.30", Pos: at(9)},

@@ -33,6 +33,10 @@ type Config struct {
 	AdditionalVersions []File
 	// Policies are Rego files, and Bundles files in GoNoGo's format. Each may be a directory of them.
 	Policies, Bundles []File
+	// FixAhead has the App propose the fixes for each cluster's next minor before a bump asks for them.
+	FixAhead bool
+	// Readers are the repositories in whose checks the App may quote this one.
+	Readers []string
 }
 
 // Parse reads a config; file only names it in errors. The error joins one
@@ -75,6 +79,8 @@ func (d *decoder) config(n *manifest.Node) Config {
 		optional("additionalVersions", &c.AdditionalVersions, listOf(d, d.file)),
 		optional("policies", &c.Policies, listOf(d, d.file)),
 		optional("bundles", &c.Bundles, listOf(d, d.file)),
+		optional("fixAhead", &c.FixAhead, parsed(d, parseBool)),
+		optional("readers", &c.Readers, listOf(d, parsed(d, ParseRepo))),
 	)
 	if fleet := n.Get("fleet"); fleet != nil {
 		c.FleetPos = fleet.Pos

@@ -1,27 +1,126 @@
 package config
 
 import (
+	"errors"
+	"fmt"
+	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/nextminor/nextminor/internal/manifest"
 )
 
-// Environment is a stage of a rollout.
+// Environment is a stage of a rollout, and what a promotion into it needs.
 type Environment struct {
 	Name string
 	// After names the environments that take a version first. They form no cycle.
 	After []string
-	Pos   manifest.Position
+	// Soak is how long those must have had it. Evidence says how that is known.
+	Soak     time.Duration
+	Evidence Evidence
+	// Reporters are the logins whose Deployments count.
+	Reporters []string
+	// MaxReportGap is the longest silence within a healthy run, and after it.
+	MaxReportGap time.Duration
+	// Approvals is at least 1 if there are Approvers. Those and Overriders are logins, or teams as ORG/TEAM.
+	Approvals             int
+	Approvers, Overriders []string
+	Windows               []Window
+	// Strict makes what could not be checked block.
+	Strict bool
+	// Promote holds the kinds of change that must follow the order.
+	Promote     []Promotion
+	AutoPromote bool
+	Pos         manifest.Position
+}
+
+// Evidence is a way to know that an earlier environment has proved a version.
+type Evidence string
+
+// The kinds of evidence.
+const (
+	Merged      Evidence = "merged"
+	Deployments Evidence = "deployments"
+)
+
+// Promotion is a kind of change that the gate judges.
+type Promotion string
+
+// The kinds of promotion.
+const (
+	PromoteCluster Promotion = "cluster"
+	PromoteNodes   Promotion = "nodes"
+	PromoteImages  Promotion = "images"
+	PromoteAddons  Promotion = "addons"
+)
+
+// maxReportedSoak is below the 90 days for which GitHub keeps a Deployment's statuses.
+const maxReportedSoak = 80 * 24 * time.Hour
+
+// NewEnvironment is an environment of which the config says only the name.
+func NewEnvironment(name string) Environment {
+	return Environment{Name: name, Evidence: Merged, MaxReportGap: 2 * time.Hour, Promote: []Promotion{PromoteCluster, PromoteNodes}}
 }
 
 func (d *decoder) environment(n *manifest.Node) Environment {
-	e := Environment{Pos: n.Pos}
+	e := NewEnvironment("")
+	e.Pos = n.Pos
 	d.mapping(n, "an environment",
 		required("name", &e.Name, d.text),
 		optional("after", &e.After, listOf(d, d.text)),
+		optional("soak", &e.Soak, parsed(d, parseDuration)),
+		optional("evidence", &e.Evidence, parsed(d, oneOf(Merged, Deployments))),
+		optional("reporters", &e.Reporters, listOf(d, parsed(d, parseReporter))),
+		optional("maxReportGap", &e.MaxReportGap, parsed(d, parseGap)),
+		optional("approvals", &e.Approvals, parsed(d, parseCount)),
+		optional("approvers", &e.Approvers, listOf(d, parsed(d, parsePerson))),
+		optional("overriders", &e.Overriders, listOf(d, parsed(d, parsePerson))),
+		optional("windows", &e.Windows, listOf(d, d.window)),
+		optional("strict", &e.Strict, parsed(d, parseBool)),
+		optional("promote", &e.Promote, listOf(d, parsed(d, oneOf(PromoteCluster, PromoteNodes, PromoteImages, PromoteAddons)))),
+		optional("autoPromote", &e.AutoPromote, parsed(d, parseBool)),
 	)
+	if len(e.Approvers) > 0 {
+		e.Approvals = max(e.Approvals, 1)
+	}
+	if e.Evidence == Deployments && e.Soak > maxReportedSoak {
+		d.fail(n.Get("soak"), "a soak on deployments may be at most 80d, since GitHub keeps their statuses for 90 days")
+	}
+	// Without an earlier environment these would seem to guard, and do nothing.
+	for key, set := range map[string]bool{"soak": e.Soak > 0, "evidence": e.Evidence == Deployments, "autoPromote": e.AutoPromote} {
+		if set && len(e.After) == 0 && !n.Get("after").IsScalar() {
+			d.fail(n.Get(key), "%s needs `after`: it belongs to the environment that waits, not to the one that goes first", key)
+		}
+	}
 	return e
+}
+
+func parseGap(text string) (time.Duration, error) {
+	gap, err := parseDuration(text)
+	if err == nil && gap == 0 {
+		err = errors.New("maxReportGap must be more than 0")
+	}
+	return gap, err
+}
+
+var (
+	reporterSpelling = regexp.MustCompile(`^@?[\w-]+(\[bot\])?$`)
+	personSpelling   = regexp.MustCompile(`^@?[\w-]+(/[\w.-]+)?$`)
+)
+
+func parseReporter(text string) (string, error) {
+	if !reporterSpelling.MatchString(text) {
+		return "", fmt.Errorf(`%q is not a GitHub login; write an App's as "NAME[bot]"`, text)
+	}
+	return strings.TrimPrefix(text, "@"), nil
+}
+
+func parsePerson(text string) (string, error) {
+	if !personSpelling.MatchString(text) {
+		return "", fmt.Errorf("%q is neither a person's GitHub login nor a team, written as ORG/TEAM", text)
+	}
+	return strings.TrimPrefix(text, "@"), nil
 }
 
 // checkEnvironments follows each mention of an environment. Where none is

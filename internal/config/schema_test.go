@@ -45,6 +45,8 @@ func manual(t *testing.T) string {
 
 func cluster(keys string) string { return "clusters:\n  - {name: a, " + keys + "}" }
 
+func stage(keys string) string { return "environments: [name: a, {name: b, after: [a], " + keys + "}]" }
+
 func TestSchemaAndDecoderAcceptTheSame(t *testing.T) {
 	_, example, _ := strings.Cut(manual(t), "```yaml\n")
 	example, _, _ = strings.Cut(example, "```")
@@ -54,6 +56,8 @@ func TestSchemaAndDecoderAcceptTheSame(t *testing.T) {
 		cluster("version: 1.30"), cluster("version: v1.32.4+k3s1"), cluster("environment: unlisted, tags: {gpu: true}"),
 		cluster(`version: {file: a..b/c, key: 'a[0]."b.c"', repo: a/b, ref: 1.2}`),
 		"environments: [{name: d, after: [b, c]}, {name: b, after: [a]}, {name: c, after: [a]}, {name: a}]",
+		stage(`soak: 2d12h, evidence: deployments, reporters: ["a-b[bot]"], maxReportGap: 30m, approvals: 2, approvers: [a, "@o/t"], strict: true`),
+		stage(`soak: 0, promote: [images], autoPromote: true, windows: [{days: [mon, Friday], from: "9:00", to: "24:00", timezone: Asia/Tokyo}, {}]`),
 		"addons: {lanterns: {tier: node}}\nadditionalVersions: [ci/versions.yaml]", "addons:",
 		"policies: [policy]\nbundles: [bundles, ci/lanterns.yaml]", "ignore: [{rule: policy/acme.labels, reason: r}]",
 		`remote: {allow: ["*", "*.a.localhost", "localhost:5000", "[::1]:80"]}`,
@@ -77,6 +81,15 @@ func TestSchemaAndDecoderRefuseTheSame(t *testing.T) {
 		"addons: [lanterns]":                               "c:1: addons must be a map",
 		"addons: {lanterns: 1.2}":                          "c:1: the data of lanterns must be a map",
 		"additionalVersions: [../v.yaml]":                  `c:1: path "../v.yaml" must be relative`,
+		stage("soak: 48"):                                  `c:1: "48" is not a length of time`,
+		stage("soak: -1h"):                                 `c:1: "-1h" is not a length of time`,
+		stage("evidence: deployment"):                      `c:1: "deployment" is not one of merged, deployments`,
+		stage("approvals: -1"):                             `c:1: "-1" is not a whole number`,
+		stage("approvers: ['a[bot]']"):                     `c:1: "a[bot]" is neither a person's`,
+		stage("promote: [node]"):                           `c:1: "node" is not one of cluster, nodes`,
+		stage("strict: maybe"):                             `c:1: "maybe" is neither true nor false`,
+		stage("windows: [days: []]"):                       "c:1: days is empty",
+		stage("windows: [from: 9am]"):                      `c:1: "9am" is not a time of day`,
 		"fleet: infra":                                     "c:1: a repository is written as OWNER/NAME",
 		"fleet: acme/..":                                   "c:1: a repository is written as OWNER/NAME",
 		"remote: {allow: ['https://a.localhost']}":         "c:1: an entry of allow is a host",
@@ -115,6 +128,8 @@ func TestFaultsThatNoSchemaSees(t *testing.T) {
 		"environments:\n- {name: a, after: [a]}":                                                   "c:2: the environments form a cycle: a after a",
 		"environments:\n- name: dev\n- {name: prod, after: [deb]}":                                 `c:3: unknown environment "deb"; the nearest is "dev"`,
 		cluster("environment: prd") + "\nenvironments: [name: prod]":                               `c:2: unknown environment "prd"; the nearest is "prod"`,
+		"environments:\n- {name: a, soak: 1h}":                                                     "c:2: soak needs `after`: it belongs to the environment that waits, not to the one that goes first",
+		stage("windows: [timezone: Mars]"):                                                         `c:1: "Mars" is not a time zone; write it as UTC or Europe/Berlin`,
 		"environments:\n- name: a\n- name: a":                                                      `c:3: environment "a" is already on line 2; give each its own name`,
 		"clusters:\n- name: a\n- name: a":                                                          `c:3: cluster "a" is already on line 2; give each its own name`,
 		cluster("nodePools: [name: p, name: p]"):                                                   `c:2: node pool "p" is already on line 2; give each its own name`,
@@ -133,6 +148,7 @@ func TestSchemaDecoderAndManualHaveTheSameKeys(t *testing.T) {
 		"":                          "zzz: 1",
 		"#/properties/remote":       "remote: {zzz: 1}",
 		"#/definitions/environment": "environments: [zzz: 1]",
+		"#/definitions/window":      "environments: [windows: [zzz: 1]]",
 		"#/definitions/service":     "services: [zzz: 1]",
 		"#/definitions/ignore":      "ignore: [zzz: 1]",
 		"#/definitions/cluster":     cluster("zzz: 1"),
