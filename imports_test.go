@@ -19,13 +19,14 @@ var layers = [][]string{
 	{"internal/kube", "internal/tree"},
 	{"internal/manifest", "internal/history"},
 	{"internal/evidence", "internal/finding", "policies", "internal/testrig"},
-	{"internal/config", "internal/convert", "internal/terraform", "internal/deprecations", "internal/support"},
-	{"internal/exempt", "internal/fleet", "internal/matrix", "internal/policy", "internal/render"},
+	{"internal/config", "internal/convert", "internal/terraform", "internal/deprecations", "internal/support", "internal/github"},
+	{"internal/exempt", "internal/fleet", "internal/matrix", "internal/policy", "internal/render", "internal/propose"},
 	{"internal/plan"},
 	{"internal/lint"},
 	{"internal/fix"},
 	{"internal/report"},
-	{"internal/cli", "internal/project"},
+	{"internal/project"},
+	{"internal/cli"},
 	{"cmd", "tools"},
 }
 
@@ -35,6 +36,8 @@ var soleImporter = map[string]string{
 	"helm.sh/helm/v4/pkg/engine":       "internal/render/helm",
 	"sigs.k8s.io/kustomize/api/krusty": "internal/render/kustomize",
 	"github.com/open-policy-agent/opa": "internal/policy",
+	"github.com/google/go-github":      "internal/github",
+	"github.com/bradleyfalzon":         "internal/github",
 	"github.com/xeipuuv/gojsonschema":  "internal/policy",
 }
 

@@ -1,0 +1,55 @@
+package github
+
+import (
+	"context"
+	"time"
+
+	gh "github.com/google/go-github/v60/github"
+)
+
+// Comment is a comment in a pull request's conversation.
+type Comment struct {
+	ID      int64
+	Login   string
+	Bot     bool
+	Body    string
+	Created time.Time
+	Edited  bool // any writer can edit anyone's comment, so the words may not be Login's
+	URL     string
+}
+
+func commentOf(c *gh.IssueComment) Comment {
+	created := c.GetCreatedAt().Time
+	return Comment{c.GetID(), c.GetUser().GetLogin(), isBot(c.GetUser()), c.GetBody(), created, c.GetUpdatedAt().After(created), c.GetHTMLURL()}
+}
+
+// Comments lists a pull request's comments, oldest first.
+func (r *Repo) Comments(ctx context.Context, number int) ([]Comment, error) {
+	return collect(commentOf, func(page gh.ListOptions) ([]*gh.IssueComment, *gh.Response, error) {
+		return r.rest.Issues.ListComments(ctx, r.owner, r.name, number, &gh.IssueListCommentsOptions{ListOptions: page})
+	})
+}
+
+// PostComment comments on a pull request. After [ErrOutage] the comment may be there.
+func (r *Repo) PostComment(ctx context.Context, number int, body string) (Comment, error) {
+	comment, _, err := r.rest.Issues.CreateComment(ctx, r.owner, r.name, number, &gh.IssueComment{Body: new(clip(body, MaxBody))})
+	return commentOf(comment), plain(err)
+}
+
+// Reaction is an emoji on a comment.
+type Reaction string
+
+// The reactions that answer a command.
+const (
+	ThumbsUp   Reaction = "+1"
+	ThumbsDown Reaction = "-1"
+	Confused   Reaction = "confused"
+	Eyes       Reaction = "eyes"
+	Rocket     Reaction = "rocket"
+)
+
+// React adds a reaction to a comment. Adding it again changes nothing.
+func (r *Repo) React(ctx context.Context, commentID int64, reaction Reaction) error {
+	_, _, err := r.rest.Reactions.CreateIssueCommentReaction(repeatable(ctx), r.owner, r.name, commentID, string(reaction))
+	return plain(err)
+}
