@@ -18,6 +18,7 @@ type Cluster struct {
 	NodePools []NodePool
 	Addons    []Addon
 	Manifests []Manifest
+	Rotation  Rotation
 	Pos       manifest.Position
 }
 
@@ -25,7 +26,10 @@ type Cluster struct {
 type NodePool struct {
 	Name           string
 	Version, Image Version
-	Pos            manifest.Position
+	// Selector holds the labels of its nodes. It is nil for the provider's own label.
+	Selector Tags
+	Rotation PoolRotation
+	Pos      manifest.Position
 }
 
 // Addon is an add-on whose version no manifest shows, such as a managed one.
@@ -46,6 +50,7 @@ func (d *decoder) cluster(n *manifest.Node) Cluster {
 		optional("nodePools", &c.NodePools, namedList(d, "node pool", d.nodePool)),
 		optional("addons", &c.Addons, namedList(d, "add-on", d.addon)),
 		optional("manifests", &c.Manifests, listOf(d, d.manifest)),
+		optional("rotation", &c.Rotation, d.rotation),
 	)
 	c.Platform = strings.ToLower(c.Platform)
 	return c
@@ -57,6 +62,8 @@ func (d *decoder) nodePool(n *manifest.Node) NodePool {
 		required("name", &p.Name, d.text),
 		optional("version", &p.Version, d.kubeVersion),
 		optional("image", &p.Image, d.anyVersion),
+		optional("selector", &p.Selector, d.selector),
+		optional("rotation", &p.Rotation, d.poolRotation),
 	)
 	return p
 }

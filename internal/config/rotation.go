@@ -1,0 +1,191 @@
+package config
+
+import (
+	"fmt"
+	"regexp"
+	"time"
+
+	"github.com/nextminor/nextminor/internal/manifest"
+)
+
+// Rotation says how the rotation job treats a cluster. A zero value stands for
+// the job's default. The JSON form is what a plan's digest covers, so a tag never changes.
+type Rotation struct {
+	// Namespace holds the job's state and Lease.
+	Namespace string `json:"namespace,omitzero"`
+	// Provider upgrades the control plane, and each pool that names none.
+	Provider     Provider     `json:"provider,omitzero"`
+	EKS          EKS          `json:"eks,omitzero"`
+	AKS          AKS          `json:"aks,omitzero"`
+	ClusterAPI   ClusterAPI   `json:"clusterAPI,omitzero"`
+	Approval     Approval     `json:"approval,omitzero"`
+	ControlPlane ControlPlane `json:"controlPlane,omitzero"`
+	SmokeTest    Command      `json:"smokeTest,omitzero"`
+	Drain        Drain        `json:"drain,omitzero"`
+	Timeouts     Timeouts     `json:"timeouts,omitzero"`
+}
+
+// Provider is what changes machines.
+type Provider string
+
+// The providers.
+const (
+	ProviderCommand    Provider = "command"
+	ProviderEKS        Provider = "eks"
+	ProviderAKS        Provider = "aks"
+	ProviderClusterAPI Provider = "cluster-api"
+)
+
+// Command is a program and its arguments. No shell reads it.
+type Command []string
+
+// EKS names a cluster to AWS.
+type EKS struct {
+	Cluster string `json:"cluster,omitzero"`
+	Region  string `json:"region,omitzero"`
+}
+
+// AKS names a cluster to Azure.
+type AKS struct {
+	Subscription  string `json:"subscription,omitzero"`
+	ResourceGroup string `json:"resourceGroup,omitzero"`
+	Cluster       string `json:"cluster,omitzero"`
+}
+
+// ClusterAPI names a Cluster object of the management cluster.
+type ClusterAPI struct {
+	Namespace string `json:"namespace,omitzero"`
+	Cluster   string `json:"cluster,omitzero"`
+}
+
+// Approval says whose word the job takes that the gate passed.
+type Approval struct {
+	// Branch is the protected branch.
+	Branch string `json:"branch,omitzero"`
+	// Check is the name of the check run, and App the slug or id of the App that must have made it.
+	Check string `json:"check,omitzero"`
+	App   string `json:"app,omitzero"`
+}
+
+// ControlPlane says how the control plane is upgraded, if not by the provider.
+type ControlPlane struct {
+	Commands []Command `json:"commands,omitzero"`
+	// Watch is set if something else upgrades it.
+	Watch bool `json:"watch,omitzero"`
+}
+
+// Timeouts bound each wait. Reaching one halts the run.
+type Timeouts struct {
+	ControlPlane  time.Duration `json:"controlPlane,omitzero"`
+	Managed       time.Duration `json:"managed,omitzero"`
+	Command       time.Duration `json:"command,omitzero"`
+	Node          time.Duration `json:"node,omitzero"`
+	Drain         time.Duration `json:"drain,omitzero"`
+	Unschedulable time.Duration `json:"unschedulable,omitzero"`
+	Validate      time.Duration `json:"validate,omitzero"`
+}
+
+func (d *decoder) rotation(n *manifest.Node) (r Rotation) {
+	d.mapping(n, "a cluster's rotation",
+		optional("namespace", &r.Namespace, parsed(d, parseNamespace)),
+		optional("provider", &r.Provider, d.provider),
+		optional("eks", &r.EKS, d.eks),
+		optional("aks", &r.AKS, d.aks),
+		optional("clusterAPI", &r.ClusterAPI, d.clusterAPI),
+		optional("approval", &r.Approval, d.approval),
+		optional("controlPlane", &r.ControlPlane, d.controlPlane),
+		optional("smokeTest", &r.SmokeTest, d.command),
+		optional("drain", &r.Drain, d.drain),
+		optional("timeouts", &r.Timeouts, d.timeouts),
+	)
+	return r
+}
+
+func (d *decoder) provider(n *manifest.Node) Provider {
+	return parsed(d, oneOf(ProviderCommand, ProviderEKS, ProviderAKS, ProviderClusterAPI))(n)
+}
+
+func (d *decoder) eks(n *manifest.Node) (e EKS) {
+	d.mapping(n, "eks", optional("cluster", &e.Cluster, d.text), optional("region", &e.Region, d.text))
+	return e
+}
+
+func (d *decoder) aks(n *manifest.Node) (a AKS) {
+	d.mapping(n, "aks",
+		required("subscription", &a.Subscription, d.text),
+		required("resourceGroup", &a.ResourceGroup, d.text),
+		optional("cluster", &a.Cluster, d.text),
+	)
+	return a
+}
+
+func (d *decoder) clusterAPI(n *manifest.Node) (c ClusterAPI) {
+	d.mapping(n, "clusterAPI", optional("namespace", &c.Namespace, parsed(d, parseNamespace)), optional("cluster", &c.Cluster, d.text))
+	return c
+}
+
+func (d *decoder) approval(n *manifest.Node) (a Approval) {
+	d.mapping(n, "approval",
+		optional("branch", &a.Branch, parsed(d, parseRef)),
+		optional("check", &a.Check, d.text),
+		required("app", &a.App, d.text),
+	)
+	return a
+}
+
+func (d *decoder) controlPlane(n *manifest.Node) (c ControlPlane) {
+	d.mapping(n, "controlPlane",
+		optional("commands", &c.Commands, listOf(d, d.command)),
+		optional("watch", &c.Watch, parsed(d, parseBool)),
+	)
+	if c.Watch && len(c.Commands) > 0 {
+		d.fail(n.Get("watch"), "watch says that something else upgrades the control plane, so it cannot have commands too")
+	}
+	return c
+}
+
+func (d *decoder) timeouts(n *manifest.Node) (t Timeouts) {
+	timeout := parsed(d, parseTimeout)
+	d.mapping(n, "timeouts",
+		optional("controlPlane", &t.ControlPlane, timeout),
+		optional("managed", &t.Managed, timeout),
+		optional("command", &t.Command, timeout),
+		optional("node", &t.Node, timeout),
+		optional("drain", &t.Drain, timeout),
+		optional("unschedulable", &t.Unschedulable, timeout),
+		optional("validate", &t.Validate, timeout),
+	)
+	return t
+}
+
+func (d *decoder) command(n *manifest.Node) (c Command) {
+	if !n.Is(manifest.List) || len(n.Children) == 0 {
+		d.fail(n, "a command is a list of a program and its arguments, such as [./upgrade.sh, --yes]; no shell reads it")
+		return nil
+	}
+	for i, argument := range n.Items() {
+		if i == 0 || !argument.IsScalar() {
+			c = append(c, d.text(argument))
+		} else {
+			c = append(c, argument.Text) // an argument may be empty, or end in a space
+		}
+	}
+	return c
+}
+
+func parseTimeout(text string) (time.Duration, error) {
+	timeout, err := parseDuration(text)
+	if err == nil && timeout == 0 {
+		err = fmt.Errorf("a time-out must be more than %s", text)
+	}
+	return timeout, err
+}
+
+var namespaceSpelling = regexp.MustCompile(`^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$`)
+
+func parseNamespace(text string) (string, error) {
+	if !namespaceSpelling.MatchString(text) {
+		return "", fmt.Errorf("%q is not the name of a namespace", text)
+	}
+	return text, nil
+}
