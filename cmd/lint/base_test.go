@@ -13,6 +13,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/nextminor/nextminor/internal/cli"
 	"github.com/nextminor/nextminor/internal/render/remote/remotetest"
 )
 
@@ -50,8 +51,8 @@ func severities(t *testing.T, onlyNew bool, args ...string) map[string]int {
 	for _, cluster := range []string{"dev", "prod"} {
 		var out strings.Builder
 		var report lintJSON
-		code := run(t.Context(), append([]string{"lint", "--offline", "--output=json", "--cluster", cluster}, args...), shell{nil, &out, os.Stderr, func(string) string { return "" }})
-		if err := json.Unmarshal([]byte(out.String()), &report); code > exitFindings || err != nil {
+		code := cli.Run(t.Context(), newRoot, append([]string{"lint", "--offline", "--output=json", "--cluster", cluster}, args...), cli.Shell{Stdout: &out, Stderr: os.Stderr, Getenv: func(string) string { return "" }})
+		if err := json.Unmarshal([]byte(out.String()), &report); code > cli.ExitFindings || err != nil {
 			t.Fatal(code, err)
 		}
 		for _, f := range report.Findings {

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/nextminor/nextminor/internal/cli"
 )
 
 // TestCases runs fixtures/lint. Each case is copied out first, so that it is a tree of its own.
@@ -24,7 +26,7 @@ func TestCases(t *testing.T) {
 			if code != wantCode {
 				t.Fatalf("exit %d, want %d\n%s", code, wantCode, out)
 			}
-			if code == exitUsage {
+			if code == cli.ExitUsage {
 				return
 			}
 			var report lintJSON
@@ -61,10 +63,10 @@ func readExpected(t *testing.T, name string) (target string, findings []string, 
 		case fields[0] == "target":
 			target = fields[1]
 		case fields[0] == "exit":
-			code = exitUsage
+			code = cli.ExitUsage
 		default:
 			if findings = append(findings, strings.Join(fields, " ")); fields[2] == "error" {
-				code = exitFindings
+				code = cli.ExitFindings
 			}
 		}
 	}

@@ -4,6 +4,8 @@ import (
 	"fmt"
 
 	"github.com/spf13/cobra"
+
+	"github.com/nextminor/nextminor/internal/cli"
 )
 
 // newCompletion replaces Cobra's own command, which exits 0 on a shell that it does not know.
@@ -17,13 +19,13 @@ func newCompletion(g *globals) *cobra.Command {
 		RunE: func(c *cobra.Command, args []string) error {
 			switch args[0] {
 			case "bash":
-				return failed(c.Root().GenBashCompletionV2(g.stdout, true))
+				return cli.Failed(c.Root().GenBashCompletionV2(g.Stdout, true))
 			case "zsh":
-				return failed(c.Root().GenZshCompletion(g.stdout))
+				return cli.Failed(c.Root().GenZshCompletion(g.Stdout))
 			case "fish":
-				return failed(c.Root().GenFishCompletion(g.stdout, true))
+				return cli.Failed(c.Root().GenFishCompletion(g.Stdout, true))
 			case "powershell":
-				return failed(c.Root().GenPowerShellCompletionWithDesc(g.stdout))
+				return cli.Failed(c.Root().GenPowerShellCompletionWithDesc(g.Stdout))
 			}
 			return fmt.Errorf("%q is not one of bash, zsh, fish and powershell", args[0])
 		},

@@ -11,6 +11,7 @@ import (
 
 	"github.com/nextminor/nextminor/internal/finding"
 	"github.com/nextminor/nextminor/internal/manifest"
+	"github.com/nextminor/nextminor/internal/project"
 	"github.com/nextminor/nextminor/internal/render"
 	"github.com/nextminor/nextminor/internal/render/helm"
 	"github.com/nextminor/nextminor/internal/tree"
@@ -49,7 +50,7 @@ func TestLimitsDocHasTheRealLimits(t *testing.T) {
 	doc, p := readDoc(t, "docs/limits.md"), message.NewPrinter(language.English)
 	for _, row := range []string{
 		p.Sprintf("| A file | %d MiB |", tree.MaxFileSize>>20),
-		p.Sprintf("| Standard input | %d MiB |", maxStdin>>20),
+		p.Sprintf("| Standard input | %d MiB |", project.MaxStdin>>20),
 		p.Sprintf("| Nesting | %d levels |", manifest.MaxDepth),
 		p.Sprintf("| %d values |", manifest.MaxAliasValues),
 		p.Sprintf("| %d lines and items |", manifest.MaxDocumentValues),

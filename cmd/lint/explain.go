@@ -6,8 +6,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/nextminor/nextminor/internal/cli"
 	"github.com/nextminor/nextminor/internal/config"
 	"github.com/nextminor/nextminor/internal/finding"
+	"github.com/nextminor/nextminor/internal/project"
 	"github.com/nextminor/nextminor/internal/report"
 )
 
@@ -23,9 +25,9 @@ func newExplain(g *globals) *cobra.Command {
 		Args:      cobra.MaximumNArgs(1),
 		ValidArgs: rules,
 		RunE: func(_ *cobra.Command, args []string) error {
-			options := report.Options{Color: g.color(), Version: version()}
+			options := report.Options{Color: g.Color(), Version: cli.Version()}
 			if len(args) == 0 {
-				return failed(report.Rules(g.stdout, options))
+				return cli.Failed(report.Rules(g.Stdout, options))
 			}
 			rule, err := config.ParseRule(args[0])
 			if err != nil {
@@ -37,20 +39,23 @@ func newExplain(g *globals) *cobra.Command {
 					return err
 				}
 			}
-			return failed(report.Explain(g.stdout, info, options))
+			return cli.Failed(report.Explain(g.Stdout, info, options))
 		},
 	}
 }
 
 // describePolicy looks for one of the user's policies in the repository.
 func (g *globals) describePolicy(rule finding.Rule) (finding.RuleInfo, error) {
-	f := &renderFlags{globals: g, memoryMiB: leastMemoryMiB}
-	in, w, err := f.input(nil)
+	w, err := project.Open(g.options, nil, nil)
 	if err != nil {
 		return finding.RuleInfo{}, err
 	}
-	defer w.tree.Close()
-	if err := f.loadRules(&in, w.tree, w); err != nil {
+	defer w.Close()
+	in, err := w.Input()
+	if err == nil {
+		err = w.Own(&in)
+	}
+	if err != nil {
 		return finding.RuleInfo{}, err
 	}
 	if err := in.Policies.Compile(); err != nil {

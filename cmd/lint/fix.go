@@ -7,8 +7,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/nextminor/nextminor/internal/cli"
 	"github.com/nextminor/nextminor/internal/fix"
 	"github.com/nextminor/nextminor/internal/lint"
+	"github.com/nextminor/nextminor/internal/project"
 	"github.com/nextminor/nextminor/internal/report"
 )
 
@@ -43,7 +45,7 @@ func (f *fixFlags) run(c *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	return f.with(c.Context(), args, func(in lint.Input, w workspace, done func()) error {
+	return f.with(c.Context(), args, func(in lint.Input, w *project.Project, done func()) error {
 		if in.Stdin != nil || len(in.Clusters) > 0 {
 			return errors.New("fix edits files for all the clusters that share them: it takes neither standard input nor --cluster")
 		}
@@ -54,27 +56,27 @@ func (f *fixFlags) run(c *cobra.Command, args []string) error {
 			err = f.apply(result, format, w)
 		}
 		if err == nil && result.Remaining > 0 {
-			return errFindings
+			return cli.ErrFindings
 		}
-		return failed(err)
+		return cli.Failed(err)
 	})
 }
 
 // apply writes the files. In a dry run the diff is the output, and the list goes to standard error.
-func (f *fixFlags) apply(result fix.Result, format report.Format, w workspace) error {
-	out, options := f.stdout, f.reportOptions(w)
+func (f *fixFlags) apply(result fix.Result, format report.Format, w *project.Project) error {
+	out, options := f.Stdout, f.reportOptions(w)
 	switch {
 	case !f.dryRun:
-		if err := fix.Write(w.tree.Dir(), result.Files); err != nil {
+		if err := fix.Write(w.Tree.Dir(), result.Files); err != nil {
 			return err
 		}
 	case format == report.Text:
 		for _, file := range result.Files {
-			if _, err := io.WriteString(f.stdout, file.Diff()); err != nil {
+			if _, err := io.WriteString(f.Stdout, file.Diff()); err != nil {
 				return err
 			}
 		}
-		out, options.Color = f.stderr, options.Color && f.isTerminal(f.stderr)
+		out, options.Color = f.Stderr, options.Color && f.IsTerminal(f.Stderr)
 	}
 	return report.Fix(out, format, result, f.dryRun, options)
 }

@@ -7,7 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/nextminor/nextminor/internal/cli"
 	"github.com/nextminor/nextminor/internal/lint"
+	"github.com/nextminor/nextminor/internal/project"
 	"github.com/nextminor/nextminor/internal/report"
 )
 
@@ -28,19 +30,19 @@ func newFleet(g *globals) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return f.with(c.Context(), args, func(in lint.Input, w workspace, done func()) error {
+		return f.with(c.Context(), args, func(in lint.Input, w *project.Project, done func()) error {
 			if format == report.HTML {
 				overview, routes, err := lint.Plan(c.Context(), in)
 				if done(); err != nil {
-					return failed(err)
+					return cli.Failed(err)
 				}
-				return failed(report.FleetPage(f.stdout, overview, routes, f.reportOptions(w)))
+				return cli.Failed(report.FleetPage(f.Stdout, overview, routes, f.reportOptions(w)))
 			}
 			overview, err := lint.Overview(c.Context(), in)
 			if done(); err != nil {
-				return failed(err)
+				return cli.Failed(err)
 			}
-			return failed(report.Fleet(f.stdout, format, overview, f.reportOptions(w)))
+			return cli.Failed(report.Fleet(f.Stdout, format, overview, f.reportOptions(w)))
 		})
 	}
 	return c

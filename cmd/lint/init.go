@@ -11,9 +11,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/nextminor/nextminor/internal/cli"
 	"github.com/nextminor/nextminor/internal/config"
 	"github.com/nextminor/nextminor/internal/fleet"
 	"github.com/nextminor/nextminor/internal/lint"
+	"github.com/nextminor/nextminor/internal/project"
 	"github.com/nextminor/nextminor/internal/report"
 	"github.com/nextminor/nextminor/internal/tree"
 )
@@ -39,40 +41,37 @@ func newInit(g *globals) *cobra.Command {
 }
 
 func (f *initFlags) run(c *cobra.Command, _ []string) error {
-	w, err := openWorkspace(nil, f.stdin)
+	w, err := project.Open(f.options, nil, nil)
 	if err != nil {
 		return err
 	}
-	defer w.tree.Close()
-	name, shown := filepath.Join(w.tree.Dir(), config.FileName), w.display(config.FileName)
-	if f.config != "" {
-		name, shown = f.config, f.config
+	defer w.Close()
+	name, shown := filepath.Join(w.Tree.Dir(), config.FileName), w.Display(config.FileName)
+	if f.options.Config != "" {
+		name, shown = f.options.Config, f.options.Config
 	}
 	exists := fmt.Errorf("%s exists already; `nextminor init --dry-run` prints what a new one would hold", shown)
 	if _, err := os.Lstat(name); err == nil && !f.dryRun {
 		return exists
 	}
-	in := lint.Input{Tree: w.tree, Paths: []string{"."}}
-	if in.Knowledge, err = f.knowledge(); err != nil {
-		return err
-	}
-	if in.Render, err = f.renderOptions(w, config.Config{}); err != nil {
+	in, err := w.Unconfigured()
+	if err != nil {
 		return err
 	}
 	found, err := lint.Discover(c.Context(), in)
 	if err != nil {
-		return failed(err)
+		return cli.Failed(err)
 	}
-	proposal := fleet.Propose(w.tree, found)
+	proposal := fleet.Propose(w.Tree, found)
 	confirmed := f.confirm(proposal.Order)
 	if f.dryRun {
-		_, err := fmt.Fprint(f.stdout, proposal.Text(confirmed))
-		return failed(err)
+		_, err := fmt.Fprint(f.Stdout, proposal.Text(confirmed))
+		return cli.Failed(err)
 	}
 	if err := create(name, proposal.Text(confirmed)); errors.Is(err, fs.ErrExist) {
 		return exists
 	} else if err != nil {
-		return failed(fmt.Errorf("write %s: %w", shown, tree.Cause(err)))
+		return cli.Failed(fmt.Errorf("write %s: %w", shown, tree.Cause(err)))
 	}
 	f.sayWritten(shown, len(found.Clusters), proposal, confirmed)
 	return nil
@@ -96,22 +95,22 @@ func (f *initFlags) confirm(order [][]string) bool {
 	for _, stage := range order {
 		stages = append(stages, strings.Join(stage, ", "))
 	}
-	fmt.Fprintf(f.stderr, "The names suggest that a new version goes to %s.\nIs that the order? [y/N] ", report.Printable(strings.Join(stages, ", then to ")))
-	answer, err := bufio.NewReader(f.stdin).ReadString('\n')
+	fmt.Fprintf(f.Stderr, "The names suggest that a new version goes to %s.\nIs that the order? [y/N] ", report.Printable(strings.Join(stages, ", then to ")))
+	answer, err := bufio.NewReader(f.Stdin).ReadString('\n')
 	if err != nil {
-		fmt.Fprintln(f.stderr)
+		fmt.Fprintln(f.Stderr)
 	}
 	answer = strings.ToLower(strings.TrimSpace(answer))
 	return answer == "y" || answer == "yes"
 }
 
 func (f *initFlags) sayWritten(name string, clusters int, proposal fleet.Proposal, confirmed bool) {
-	fmt.Fprintf(f.stdout, "Wrote %s. Clusters found: %d.\n", name, clusters+len(proposal.Keyed))
+	fmt.Fprintf(f.Stdout, "Wrote %s. Clusters found: %d.\n", name, clusters+len(proposal.Keyed))
 	if len(proposal.Keyed) > 0 {
-		fmt.Fprintf(f.stdout, "For %d of them the module is not in this repository: check that each `key` is the Kubernetes version.\n", len(proposal.Keyed))
+		fmt.Fprintf(f.Stdout, "For %d of them the module is not in this repository: check that each `key` is the Kubernetes version.\n", len(proposal.Keyed))
 	}
 	if len(proposal.Order) > 1 && !confirmed {
-		fmt.Fprintln(f.stdout, "The order of the environments is not confirmed, so its `after:` lines are comments.")
+		fmt.Fprintln(f.Stdout, "The order of the environments is not confirmed, so its `after:` lines are comments.")
 	}
-	fmt.Fprintln(f.stdout, "Next: nextminor fleet")
+	fmt.Fprintln(f.Stdout, "Next: nextminor fleet")
 }

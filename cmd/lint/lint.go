@@ -8,8 +8,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/nextminor/nextminor/internal/cli"
 	"github.com/nextminor/nextminor/internal/finding"
 	"github.com/nextminor/nextminor/internal/lint"
+	"github.com/nextminor/nextminor/internal/project"
 	"github.com/nextminor/nextminor/internal/report"
 )
 
@@ -36,7 +38,7 @@ func newLint(g *globals) *cobra.Command {
 	f.output = outputFlag(c, report.Formats())
 	c.Flags().StringVar(&f.failOn, "fail-on", string(finding.Error), "exit 1 at this `SEVERITY`: error, warning or never")
 	c.Flags().BoolVar(&f.strict, "strict", false, "make what could not be rendered an error")
-	c.Flags().StringArrayVar(&f.bundles, "bundle", nil, "also run the GoNoGo bundles in `FILE` or a directory (may be repeated)")
+	c.Flags().StringArrayVar(&g.options.Bundles, "bundle", nil, "also run the GoNoGo bundles in `FILE` or a directory (may be repeated)")
 	c.Flags().StringVar(&f.base, "base", "", "fail only on what the tree adds to its merge base with `REF`")
 	complete(c, "fail-on", "error", "warning", "never")
 	return c
@@ -51,25 +53,25 @@ func (f *lintFlags) run(c *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	return f.with(c.Context(), args, func(in lint.Input, w workspace, done func()) error {
+	return f.with(c.Context(), args, func(in lint.Input, w *project.Project, done func()) error {
 		in.Strict = f.strict
 		result, err := lint.Run(c.Context(), in)
 		if done(); err != nil {
-			return failed(err)
+			return cli.Failed(err)
 		}
 		return f.conclude(result, format, failOn, w)
 	})
 }
 
-func (f *lintFlags) conclude(result finding.Report, format report.Format, failOn finding.Severity, w workspace) error {
+func (f *lintFlags) conclude(result finding.Report, format report.Format, failOn finding.Severity, w *project.Project) error {
 	options := f.reportOptions(w)
 	options.FailOn = failOn
-	out := bufio.NewWriter(f.stdout)
+	out := bufio.NewWriter(f.Stdout)
 	if err := errors.Join(report.Lint(out, format, result, options), out.Flush()); err != nil {
-		return failed(err)
+		return cli.Failed(err)
 	}
 	if failOn != "" && slices.ContainsFunc(result.Findings, func(f finding.Finding) bool { return f.New && f.Severity.Compare(failOn) >= 0 }) {
-		return errFindings
+		return cli.ErrFindings
 	}
 	return nil
 }
@@ -85,6 +87,6 @@ func parseFailOn(text string) (finding.Severity, error) {
 	return "", fmt.Errorf("--fail-on: %q is not one of error, warning and never", text)
 }
 
-func (g *globals) reportOptions(w workspace) report.Options {
-	return report.Options{Color: g.color(), Version: version(), WorkDir: w.workDir, TreeDir: w.tree.Dir()}
+func (g *globals) reportOptions(w *project.Project) report.Options {
+	return report.Options{Color: g.Color(), Version: cli.Version(), WorkDir: w.WorkDir, TreeDir: w.Tree.Dir()}
 }

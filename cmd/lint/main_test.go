@@ -12,6 +12,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"github.com/nextminor/nextminor/internal/cli"
 	"github.com/nextminor/nextminor/internal/finding"
 	"github.com/nextminor/nextminor/internal/manifest"
 	"github.com/nextminor/nextminor/internal/render/worker"
@@ -86,7 +87,7 @@ func brief() {
 	var out bytes.Buffer
 	args := append([]string{"lint", "--output=json", "--fail-on=never"}, os.Args[1:]...)
 	var report lintJSON
-	if code := run(context.Background(), args, shell{os.Stdin, &out, os.Stderr, os.Getenv}); code != 0 || json.Unmarshal(out.Bytes(), &report) != nil {
+	if code := cli.Run(context.Background(), newRoot, args, cli.Shell{Stdin: os.Stdin, Stdout: &out, Stderr: os.Stderr, Getenv: os.Getenv}); code != 0 || json.Unmarshal(out.Bytes(), &report) != nil {
 		os.Exit(max(code, 1))
 	}
 	for _, f := range report.Findings {
@@ -104,7 +105,7 @@ func brief() {
 func call(t *testing.T, args ...string) (stdout string, code int) {
 	t.Helper()
 	var out, complaints bytes.Buffer
-	code = run(t.Context(), append(args, "--cache-dir", t.TempDir()), shell{strings.NewReader(""), &out, &complaints, func(string) string { return "" }})
+	code = cli.Run(t.Context(), newRoot, append(args, "--cache-dir", t.TempDir()), cli.Shell{Stdin: strings.NewReader(""), Stdout: &out, Stderr: &complaints, Getenv: func(string) string { return "" }})
 	if complaints.Len() > 0 {
 		t.Log(complaints.String())
 	}

@@ -12,6 +12,7 @@ import (
 
 	"sigs.k8s.io/yaml"
 
+	"github.com/nextminor/nextminor/internal/cli"
 	"github.com/nextminor/nextminor/internal/kube"
 	"github.com/nextminor/nextminor/internal/manifest"
 	"github.com/nextminor/nextminor/internal/testrig"
@@ -80,7 +81,7 @@ func output(t *testing.T, program string, args ...string) string {
 func rendered(t *testing.T, args ...string) string {
 	t.Helper()
 	out, code := call(t, append([]string{"render", "--offline"}, args...)...)
-	if code != exitOK {
+	if code != cli.ExitOK {
 		t.Fatalf("render %s: exit %d", args, code)
 	}
 	return out

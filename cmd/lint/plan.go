@@ -5,7 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/nextminor/nextminor/internal/cli"
 	"github.com/nextminor/nextminor/internal/lint"
+	"github.com/nextminor/nextminor/internal/project"
 	"github.com/nextminor/nextminor/internal/report"
 )
 
@@ -29,12 +31,12 @@ func newPlan(g *globals) *cobra.Command {
 		if f.target == "" {
 			return errors.New("plan needs --target: a version such as 1.36, or next")
 		}
-		return f.with(c.Context(), args, func(in lint.Input, w workspace, done func()) error {
+		return f.with(c.Context(), args, func(in lint.Input, w *project.Project, done func()) error {
 			overview, routes, err := lint.Plan(c.Context(), in)
 			if done(); err != nil {
-				return failed(err)
+				return cli.Failed(err)
 			}
-			return failed(report.Plan(f.stdout, format, overview, routes, f.reportOptions(w)))
+			return cli.Failed(report.Plan(f.Stdout, format, overview, routes, f.reportOptions(w)))
 		})
 	}
 	return c

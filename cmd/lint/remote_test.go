@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/nextminor/nextminor/internal/cli"
 	"github.com/nextminor/nextminor/internal/finding"
 	"github.com/nextminor/nextminor/internal/render/remote/remotetest"
 )
@@ -21,8 +22,8 @@ func lintAs(t *testing.T, user remotetest.Env, args ...string) []string {
 	t.Helper()
 	var out, complaints bytes.Buffer
 	var report lintJSON
-	code := run(t.Context(), append([]string{"lint", "--output=json", "--fail-on=never"}, args...), shell{nil, &out, &complaints, user.Getenv})
-	if err := json.Unmarshal(out.Bytes(), &report); code != exitOK || err != nil {
+	code := cli.Run(t.Context(), newRoot, append([]string{"lint", "--output=json", "--fail-on=never"}, args...), cli.Shell{Stdout: &out, Stderr: &complaints, Getenv: user.Getenv})
+	if err := json.Unmarshal(out.Bytes(), &report); code != cli.ExitOK || err != nil {
 		t.Fatalf("exit %d, %v: %s", code, err, complaints.String())
 	}
 	var lines []string

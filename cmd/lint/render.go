@@ -9,8 +9,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/nextminor/nextminor/internal/cli"
 	"github.com/nextminor/nextminor/internal/finding"
 	"github.com/nextminor/nextminor/internal/lint"
+	"github.com/nextminor/nextminor/internal/project"
 	"github.com/nextminor/nextminor/internal/report"
 )
 
@@ -30,35 +32,35 @@ func newRender(g *globals) *cobra.Command {
 }
 
 func (f *renderFlags) render(c *cobra.Command, args []string) error {
-	return f.with(c.Context(), args, func(in lint.Input, w workspace, done func()) error {
+	return f.with(c.Context(), args, func(in lint.Input, w *project.Project, done func()) error {
 		roots, problems, err := lint.Render(c.Context(), in)
 		if done(); err != nil {
-			return failed(err)
+			return cli.Failed(err)
 		}
 		return f.print(roots, problems, w)
 	})
 }
 
-func (f *renderFlags) print(roots []lint.Rendered, problems []finding.Finding, w workspace) (err error) {
-	out := bufio.NewWriter(f.stdout)
+func (f *renderFlags) print(roots []lint.Rendered, problems []finding.Finding, w *project.Project) (err error) {
+	out := bufio.NewWriter(f.Stdout)
 	if err := errors.Join(writeObjects(out, roots, w), out.Flush()); err != nil {
-		return failed(err)
+		return cli.Failed(err)
 	}
 	for _, p := range problems {
-		fmt.Fprintln(f.stderr, report.Printable(fmt.Sprintf("%s:%d: %s: %s [%s]", w.display(p.Pos.File), p.Pos.Line, p.Severity, p.Message, p.Rule)))
+		fmt.Fprintln(f.Stderr, report.Printable(fmt.Sprintf("%s:%d: %s: %s [%s]", w.Display(p.Pos.File), p.Pos.Line, p.Severity, p.Message, p.Rule)))
 		if p.Severity == finding.Error {
-			err = errFindings
+			err = cli.ErrFindings
 		}
 	}
 	return err
 }
 
-func writeObjects(out io.Writer, roots []lint.Rendered, w workspace) error {
+func writeObjects(out io.Writer, roots []lint.Rendered, w *project.Project) error {
 	for _, root := range roots {
 		for _, o := range root.Objects {
-			source := fmt.Sprintf("Source: %s:%d", w.display(o.Pos.File), o.Pos.Line)
+			source := fmt.Sprintf("Source: %s:%d", w.Display(o.Pos.File), o.Pos.Line)
 			if root.Kind != finding.Plain {
-				source += ", through " + w.display(root.Path)
+				source += ", through " + w.Display(root.Path)
 			}
 			if len(root.Clusters) > 0 {
 				source += ", on " + strings.Join(root.Clusters, ", ")

@@ -3,20 +3,11 @@ package main
 import (
 	"fmt"
 	"io"
-	"os"
 	"sync"
 	"time"
 
-	"golang.org/x/term"
+	"github.com/nextminor/nextminor/internal/cli"
 )
-
-func (sh shell) isTerminal(w io.Writer) bool {
-	file, ok := w.(*os.File)
-	return ok && term.IsTerminal(int(file.Fd())) && sh.getenv("TERM") != "dumb"
-}
-
-// color follows https://no-color.org.
-func (sh shell) color() bool { return sh.getenv("NO_COLOR") == "" && sh.isTerminal(sh.stdout) }
 
 // progress is a line on standard error that only a long run shows. On a
 // terminal it is rewritten in place; in a log it is repeated now and then.
@@ -27,13 +18,13 @@ type progress struct {
 	running     sync.WaitGroup
 }
 
-func startProgress(sh shell) *progress {
+func startProgress(sh cli.Shell) *progress {
 	p := &progress{quit: make(chan struct{})}
-	if sh.isTerminal(sh.stderr) {
+	if sh.IsTerminal(sh.Stderr) {
 		const clearLine = "\r\x1b[K"
-		p.running.Go(func() { p.show(sh.stderr, 500*time.Millisecond, clearLine+"%s", clearLine) })
+		p.running.Go(func() { p.show(sh.Stderr, 500*time.Millisecond, clearLine+"%s", clearLine) })
 	} else {
-		p.running.Go(func() { p.show(sh.stderr, 15*time.Second, "%s\n", "") })
+		p.running.Go(func() { p.show(sh.Stderr, 15*time.Second, "%s\n", "") })
 	}
 	return p
 }

@@ -5,6 +5,8 @@ import (
 	"runtime/debug"
 
 	"github.com/spf13/cobra"
+
+	"github.com/nextminor/nextminor/internal/cli"
 )
 
 func newVersion(g *globals) *cobra.Command {
@@ -13,24 +15,16 @@ func newVersion(g *globals) *cobra.Command {
 		Short: "Print the version, and the age of the data",
 		Args:  cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
-			known, err := g.knowledge()
+			known, err := g.options.Knowledge()
 			if err != nil {
 				return err
 			}
 			table := known.APIs
-			_, err = fmt.Fprintf(g.stdout, "nextminor %s\nKubernetes %s to %s, data of %s\nHelm %s and %s, Kustomize API %s\n",
-				version(), table.Oldest(), table.Newest(), table.Date(), linked("helm.sh/helm/v3"), linked("helm.sh/helm/v4"), linked("sigs.k8s.io/kustomize/api"))
-			return failed(err)
+			_, err = fmt.Fprintf(g.Stdout, "nextminor %s\nKubernetes %s to %s, data of %s\nHelm %s and %s, Kustomize API %s\n",
+				cli.Version(), table.Oldest(), table.Newest(), table.Date(), linked("helm.sh/helm/v3"), linked("helm.sh/helm/v4"), linked("sigs.k8s.io/kustomize/api"))
+			return cli.Failed(err)
 		},
 	}
-}
-
-// version is what Go stamped: a tag, or a pseudo-version with the commit.
-func version() string {
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" && info.Main.Version != "(devel)" {
-		return info.Main.Version
-	}
-	return "devel"
 }
 
 func linked(module string) string {

@@ -36,6 +36,8 @@ type Options struct {
 	// Timeout is how long a host may stay silent. A whole download may take ten times that.
 	Timeout time.Duration
 	Limits  Limits
+	// Hosted is nil for a user's own run.
+	Hosted *Hosted
 }
 
 // Limits are in bytes, except Files. Zero means the default.

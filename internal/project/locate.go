@@ -1,4 +1,4 @@
-package main
+package project
 
 import (
 	"fmt"
@@ -13,32 +13,24 @@ import (
 	"github.com/nextminor/nextminor/internal/tree"
 )
 
-// maxStdin is larger than the limit of a file, since a pipe may carry a whole fleet.
-const maxStdin = 256 << 20
+// MaxStdin is larger than the limit of a file, since a pipe may carry a whole fleet.
+const MaxStdin = 256 << 20
 
-// workspace is the tree that the arguments lie in.
-type workspace struct {
-	workDir string
-	tree    *tree.Tree
-	// paths are relative to the tree.
-	paths []string
-	// stdin is nil unless an argument asks for it.
-	stdin []byte
-}
-
-func openWorkspace(args []string, stdin io.Reader) (w workspace, err error) {
-	if w.workDir, err = tree.RealPath("."); err != nil {
-		return w, failed(err)
+// Open finds the tree that holds the arguments: paths, or - for stdin.
+func Open(o Options, args []string, stdin io.Reader) (p *Project, err error) {
+	p = &Project{Options: o}
+	if p.WorkDir, err = tree.RealPath("."); err != nil {
+		return nil, failed(err)
 	}
 	if len(args) == 0 {
 		args = []string{"."}
 	}
-	top := topOf(w.workDir)
+	top := topOf(p.WorkDir)
 	var paths []string
 	for _, arg := range args {
-		path, err := w.locate(arg, top, stdin)
+		path, err := p.locate(arg, top, stdin)
 		if err != nil {
-			return w, fmt.Errorf("%s: %w", arg, tree.Cause(err))
+			return nil, fmt.Errorf("%s: %p", arg, tree.Cause(err))
 		}
 		if path != "" {
 			paths = append(paths, path)
@@ -52,21 +44,21 @@ func openWorkspace(args []string, stdin io.Reader) (w workspace, err error) {
 	for _, path := range paths {
 		relative, err := filepath.Rel(top, path)
 		if err != nil {
-			return w, err
+			return nil, err
 		}
-		w.paths = append(w.paths, filepath.ToSlash(relative))
+		p.paths = append(p.paths, filepath.ToSlash(relative))
 	}
-	w.tree, err = tree.Open(top)
-	return w, err
+	p.Tree, err = tree.Open(top)
+	return p, err
 }
 
 // locate makes an argument absolute, or reads it if it is a stream and returns "".
 // A link inside the tree stays a link, for the tree to refuse if it leads out.
-func (w *workspace) locate(arg, top string, stdin io.Reader) (string, error) {
+func (p *Project) locate(arg, top string, stdin io.Reader) (string, error) {
 	if arg == "-" || arg == "/dev/stdin" {
-		return "", w.readStream(stdin)
+		return "", p.readStream(stdin)
 	}
-	path := w.absolute(arg)
+	path := p.Absolute(arg)
 	if within(path, top) {
 		_, err := os.Lstat(path)
 		return path, err
@@ -77,33 +69,34 @@ func (w *workspace) locate(arg, top string, stdin io.Reader) (string, error) {
 			return "", err
 		}
 		defer pipe.Close()
-		return "", w.readStream(pipe)
+		return "", p.readStream(pipe)
 	}
 	return tree.RealPath(path)
 }
 
-func (w *workspace) readStream(r io.Reader) error {
-	data, err := io.ReadAll(io.LimitReader(r, maxStdin+1))
-	if len(data) > maxStdin {
-		return fmt.Errorf("it is larger than %d MiB, which is the limit", maxStdin>>20)
+func (p *Project) readStream(r io.Reader) error {
+	data, err := io.ReadAll(io.LimitReader(r, MaxStdin+1))
+	if len(data) > MaxStdin {
+		return fmt.Errorf("it is larger than %d MiB, which is the limit", MaxStdin>>20)
 	}
-	if w.stdin != nil {
-		data = slices.Concat(w.stdin, []byte("\n---\n"), data)
+	if p.stdin != nil {
+		data = slices.Concat(p.stdin, []byte("\n---\n"), data)
 	}
-	w.stdin = data
+	p.stdin = data
 	return err
 }
 
-func (w *workspace) absolute(name string) string {
+// Absolute resolves a path as the user typed it.
+func (p *Project) Absolute(name string) string {
 	if filepath.IsAbs(name) {
 		return filepath.Clean(name)
 	}
-	return filepath.Join(w.workDir, name)
+	return filepath.Join(p.WorkDir, name)
 }
 
-// display is a path of the tree as the user would type it.
-func (w *workspace) display(name string) string {
-	relative, err := filepath.Rel(w.workDir, filepath.Join(w.tree.Dir(), name))
+// Display is a path of the tree as the user would type it.
+func (p *Project) Display(name string) string {
+	relative, err := filepath.Rel(p.WorkDir, filepath.Join(p.Tree.Dir(), name))
 	if repo, _ := finding.SplitRepo(name); err != nil || name == render.Stdin || repo != "" {
 		return name
 	}

@@ -1,4 +1,4 @@
-package main
+package project
 
 import (
 	"errors"
@@ -14,15 +14,18 @@ import (
 	"github.com/nextminor/nextminor/internal/tree"
 )
 
+// Own gives the input the tree's own rules.
+func (p *Project) Own(in *lint.Input) error { return p.loadRules(in, p.Tree) }
+
 // loadRules adds the add-on data, the policies and the bundles that the config
 // names. It reads them from t, which for a change is the tip of its base.
-func (f *renderFlags) loadRules(in *lint.Input, t *tree.Tree, w workspace) error {
+func (p *Project) loadRules(in *lint.Input, t *tree.Tree) error {
 	if err := in.Knowledge.Addons.Configure(in.Config, t.ReadFile); err != nil {
 		return err
 	}
-	policies, policyErr := configured(t, w, in.Config.Policies, policy.IsPolicy)
-	bundles, bundleErr := configured(t, w, in.Config.Bundles, policy.IsBundle)
-	named, namedErr := namedBundles(f.bundles)
+	policies, policyErr := p.configured(t, in.Config.Policies, policy.IsPolicy)
+	bundles, bundleErr := p.configured(t, in.Config.Bundles, policy.IsBundle)
+	named, namedErr := namedBundles(p.Bundles)
 	if err := errors.Join(policyErr, bundleErr, namedErr); err != nil {
 		return err
 	}
@@ -32,7 +35,7 @@ func (f *renderFlags) loadRules(in *lint.Input, t *tree.Tree, w workspace) error
 }
 
 // configured reads the files of the config, and those of its directories that pass a test.
-func configured(t *tree.Tree, w workspace, entries []config.File, wanted func(string) bool) ([]policy.File, error) {
+func (p *Project) configured(t *tree.Tree, entries []config.File, wanted func(string) bool) ([]policy.File, error) {
 	var files []policy.File
 	var errs []error
 	for _, entry := range entries {
@@ -46,7 +49,7 @@ func configured(t *tree.Tree, w workspace, entries []config.File, wanted func(st
 				errs = append(errs, manifest.Problem{Pos: entry.Pos, Cause: fmt.Sprintf("%s was not read: %v", found.Path, tree.Cause(err))})
 				continue
 			}
-			files = append(files, policy.File{Name: w.display(found.Path), Data: data})
+			files = append(files, policy.File{Name: p.Display(found.Path), Data: data})
 		}
 		if len(files)+len(errs) == before {
 			errs = append(errs, manifest.Problem{Pos: entry.Pos, Cause: entry.Path + " holds no policy or bundle"})

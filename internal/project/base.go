@@ -1,0 +1,91 @@
+package project
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"sync"
+
+	"github.com/nextminor/nextminor/internal/config"
+	"github.com/nextminor/nextminor/internal/history"
+	"github.com/nextminor/nextminor/internal/lint"
+	"github.com/nextminor/nextminor/internal/tree"
+)
+
+// base is where the change in the work tree comes from.
+type base struct {
+	history.Base
+	// fork and tip are how the merge base and the tip of the base differ from the work tree.
+	fork, tip history.Diff
+}
+
+func (p *Project) git() history.Repo { return history.Repo{Dir: p.Tree.Dir()} }
+
+func (p *Project) readBase(ctx context.Context, ref string) (b base, err error) {
+	if b.Base, err = p.git().Base(ctx, ref); err != nil {
+		return b, fmt.Errorf("--base: %w", err)
+	}
+	b.fork, err = p.git().Diff(ctx, b.Fork)
+	if b.tip = b.fork; err == nil && b.Tip != b.Fork {
+		b.tip, err = p.git().Diff(ctx, b.Tip)
+	}
+	return b, failed(err)
+}
+
+// Against adds the merge base with ref to the input, and the rules at the tip
+// of ref, so that a change cannot loosen its own check.
+func (p *Project) Against(ctx context.Context, ref string, in *lint.Input) error {
+	var listing sync.WaitGroup
+	listing.Go(func() { p.Tree.Walk(".") }) // the tree keeps what it lists, and git takes as long
+	b, err := p.readBase(ctx, ref)
+	if listing.Wait(); err != nil {
+		return err
+	}
+	return p.against(b, ref, in)
+}
+
+// A config that is missing or broken in the base leaves the head's in force, so that a change can add or mend it.
+func (p *Project) against(b base, ref string, in *lint.Input) error {
+	in.Base = &lint.Base{Ref: ref, Diff: b.fork}
+	in.Base.Config, _ = p.configAt(b.fork.Overlay, in.Config)
+	rules, ok := p.configAt(b.tip.Overlay, in.Config)
+	if _, inTree := p.configInTree(); !ok || !inTree {
+		in.Base.Unconfigured = inTree
+		return p.Own(in)
+	}
+	in.Config, in.Render.Remote = withFleetOf(in.Config, rules), p.remote(in.Render.CacheDir, rules)
+	return p.loadRules(in, p.Tree.With(b.tip.Overlay))
+}
+
+// withFleetOf takes from one config where versions and manifests are, and all else from another.
+func withFleetOf(fleet, rules config.Config) config.Config {
+	rules.Environments, rules.Clusters, rules.Services = fleet.Environments, fleet.Clusters, fleet.Services
+	rules.Fleet, rules.FleetPos = fleet.Fleet, fleet.FleetPos
+	return rules
+}
+
+func (p *Project) configInTree() (string, bool) {
+	if p.Config == "" {
+		return config.FileName, true
+	}
+	name, err := filepath.Rel(p.Tree.Dir(), p.Absolute(p.Config))
+	return filepath.ToSlash(name), err == nil && filepath.IsLocal(name)
+}
+
+// configAt reads the config of another state of the tree. If that has none that
+// can be used, or the config lies outside the tree and holds for all states, it gives the fallback.
+func (p *Project) configAt(state tree.Overlay, fallback config.Config) (config.Config, bool) {
+	name, inTree := p.configInTree()
+	if !inTree {
+		return fallback, false
+	}
+	data, err := p.Tree.With(state).ReadFile(name)
+	if err != nil {
+		return fallback, false
+	}
+	cfg, err := config.Parse(p.Display(name), data)
+	if err != nil {
+		return fallback, false
+	}
+	return cfg, true
+}

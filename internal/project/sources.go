@@ -1,0 +1,58 @@
+package project
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/nextminor/nextminor/internal/config"
+	"github.com/nextminor/nextminor/internal/history"
+	"github.com/nextminor/nextminor/internal/render"
+	"github.com/nextminor/nextminor/internal/render/remote"
+	"github.com/nextminor/nextminor/internal/tree"
+)
+
+func (p *Project) renderOptions() (render.Options, error) {
+	options := render.Options{CacheDir: p.CacheDir, Self: p.identity(), Checkouts: map[string]string{}}
+	if own, err := os.UserCacheDir(); options.CacheDir == "" && err == nil {
+		options.CacheDir = filepath.Join(own, "nextminor")
+	} else if options.CacheDir != "" {
+		options.CacheDir = p.Absolute(options.CacheDir)
+	}
+	for _, pair := range p.Repos {
+		name, dir, _ := strings.Cut(pair, "=")
+		if _, err := config.ParseRepo(name); err != nil || dir == "" {
+			return options, fmt.Errorf("--repo %s: write it as OWNER/NAME=DIR", pair)
+		}
+		resolved, err := tree.RealPath(dir)
+		if info, statErr := os.Stat(resolved); err != nil || statErr != nil || !info.IsDir() {
+			return options, fmt.Errorf("--repo %s: %s is not a directory", name, dir)
+		}
+		if resolved == p.Tree.Dir() { // it says which repository this is
+			options.Self.Names = append([]string{name}, options.Self.Names...)
+		} else {
+			options.Checkouts[name] = resolved
+		}
+	}
+	options.Remote = p.remote(options.CacheDir, config.Config{})
+	return options, nil
+}
+
+func (p *Project) remote(cacheDir string, cfg config.Config) *remote.Client {
+	return remote.New(remote.Options{CacheDir: cacheDir, Offline: p.Offline, Allow: cfg.Remote.Allow, Getenv: p.Getenv, Hosted: p.Hosted})
+}
+
+func (p *Project) identity() render.Identity {
+	id := render.Identity{Dir: filepath.Base(p.Tree.Dir())}
+	for _, url := range (history.Repo{Dir: p.Tree.Dir()}).Remotes() {
+		if name := remote.OwnerName(url); name != "" {
+			id.Names = append(id.Names, name)
+		}
+	}
+	// A workflow may check out other repositories too, and those have their own remotes.
+	if name := p.Getenv("GITHUB_REPOSITORY"); name != "" && len(id.Names) == 0 {
+		id.Names = []string{name}
+	}
+	return id
+}
