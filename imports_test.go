@@ -21,7 +21,7 @@ var layers = [][]string{
 	{"internal/evidence", "internal/finding", "policies", "internal/testrig"},
 	{"internal/config", "internal/convert", "internal/terraform", "internal/deprecations", "internal/support", "internal/github"},
 	{"internal/exempt", "internal/fleet", "internal/matrix", "internal/policy", "internal/render", "internal/propose"},
-	{"internal/plan"},
+	{"internal/promote", "internal/plan"},
 	{"internal/lint"},
 	{"internal/fix"},
 	{"internal/report"},

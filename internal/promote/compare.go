@@ -1,0 +1,95 @@
+package promote
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/nextminor/nextminor/internal/config"
+	"github.com/nextminor/nextminor/internal/fleet"
+)
+
+// Sides are the states of the fleet that a change has to do with, each read with its own config.
+type Sides struct {
+	// Fork is the merge base, Tip the tip of the base, and Merged that tip with the change.
+	Fork, Head, Tip, Merged []fleet.Cluster
+	// If the change edits the config, HeadAsBefore is the head read with the fork's, and ForkAsAfter the
+	// fork read with the head's. They show a version that moves while the config looks elsewhere.
+	HeadAsBefore, ForkAsAfter []fleet.Cluster
+	// Rules are the environments of the tip, and Proposed those of the head.
+	Rules, Proposed []config.Environment
+	// Touched holds the files that the change edits, by their names in the head. Renamed maps those to their old names.
+	Touched map[string]bool
+	Renamed map[string]string
+}
+
+// Compare finds what a change promotes. Readiness and Landed are left to fill in.
+func Compare(s Sides) Facts {
+	f := Facts{Environments: slices.Clone(s.Rules), Base: s.Tip, Merged: s.Merged}
+	for _, e := range s.Proposed { // one that the base lacks can only add rules
+		if !slices.ContainsFunc(s.Rules, func(known config.Environment) bool { return known.Name == e.Name }) {
+			f.Environments = append(f.Environments, e)
+		}
+	}
+	f.compare(s, s.Fork, s.Head)
+	// The change can also reach a cluster that the base has gained, or has renamed, since the fork.
+	f.Changes = slices.DeleteFunc(f.Changes, func(c Change) bool { _, found := named(s.Merged, c.Cluster); return !found })
+	f.compare(s, s.Tip, s.Merged)
+	f.checkOldPlaces(s)
+	return f
+}
+
+func (f *Facts) compare(s Sides, before, after []fleet.Cluster) {
+	gone := slices.DeleteFunc(slices.Clone(before), func(c fleet.Cluster) bool { _, stays := named(after, c.Name); return stays })
+	var added []fleet.Cluster
+	for _, now := range after {
+		if old, found := named(before, now.Name); found {
+			f.compareCluster(s, old, now)
+		} else {
+			added = append(added, now)
+		}
+	}
+	gone, added = f.pairRenamed(s, gone, added)
+	for _, now := range added {
+		if len(gone) > 0 {
+			f.refuse(now, "the change removes %s and adds %s, which may be one cluster with a new name and a new version; make them two changes", gone[0].Name, now.Name)
+		}
+		old := fleet.Cluster{}
+		if was, found := named(s.ForkAsAfter, now.Name); found && was.Version.Text != "" && differs(config.PromoteCluster, was.Version.Text, now.Version.Text) {
+			old = was // only the config is new to it
+		}
+		f.add(changesBetween(old, now, f.promotesAddons(now.Name)))
+	}
+	for _, old := range gone {
+		f.note("This change removes %s from the fleet; the gate will not judge it again.", old.Name)
+	}
+}
+
+func (f *Facts) compareCluster(s Sides, old, now fleet.Cluster) {
+	if was, found := named(s.ForkAsAfter, now.Name); found && old.Version.Text == "" && was.Version.Pos.File != config.FileName {
+		old.Version = was.Version
+	}
+	f.checkReadable(s, old, now)
+	f.add(changesBetween(old, now, f.promotesAddons(now.Name)))
+	if old.Environment != now.Environment && len(f.Environments) > 0 {
+		f.note("This change moves %s to another environment; the rules of the one that it has on the base hold until that is merged.", now.Name)
+	}
+}
+
+func (f *Facts) promotesAddons(cluster string) bool {
+	return slices.Contains(f.RulesOf(cluster).Promote, config.PromoteAddons)
+}
+
+func (f *Facts) add(changes []Change) {
+	known := slices.Clone(f.Changes)
+	for _, c := range changes {
+		if !slices.ContainsFunc(known, c.sameSubject) {
+			f.Changes = append(f.Changes, c)
+		}
+	}
+}
+
+func (f *Facts) note(format string, args ...any) {
+	if sentence := fmt.Sprintf(format, args...); !slices.Contains(f.Notes, sentence) {
+		f.Notes = append(f.Notes, sentence)
+	}
+}

@@ -1,0 +1,39 @@
+package promote
+
+import (
+	"fmt"
+	"slices"
+	"time"
+)
+
+// Landed says since when the base branch has met a need, without a break.
+type Landed struct {
+	Need Need
+	// Since may be later than the truth once the soak is over: history is read no further than needed.
+	Since time.Time
+	// Unknown says why the history cannot tell, and what to do.
+	Unknown string
+}
+
+func (in Input) merged(need Need) Check {
+	const provesLittle = ", which proves nothing of its health"
+	has := fmt.Sprintf("%s has %s on the base branch", need.Cluster, need.at(need.Version))
+	if need.Soak == 0 {
+		return Check{Rule: GateOrder, Outcome: Pass, Message: has + provesLittle}
+	}
+	landed := Landed{Unknown: "its history was not read"}
+	if i := slices.IndexFunc(in.Landed, func(l Landed) bool { return l.Need == need }); i >= 0 {
+		landed = in.Landed[i]
+	}
+	if landed.Unknown != "" {
+		return Check{Rule: GateEvidence, Outcome: Wait, Message: has + ", but since when is not known: " + landed.Unknown}
+	}
+	had := fmt.Sprintf("%s has had %s on the base branch for ", need.Cluster, need.at(need.Version))
+	if ends := landed.Since.Add(need.Soak); ends.After(in.Now) {
+		return Check{
+			Rule: GateSoak, Outcome: Wait, PassesAt: ends.UTC(),
+			Message: fmt.Sprintf("%s%s of %s; this passes at %s", had, span(in.Now.Sub(landed.Since)), span(need.Soak), moment(ends)),
+		}
+	}
+	return Check{Rule: GateSoak, Outcome: Pass, Message: had + "at least " + span(need.Soak) + provesLittle}
+}

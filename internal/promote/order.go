@@ -1,0 +1,125 @@
+package promote
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/nextminor/nextminor/internal/config"
+	"github.com/nextminor/nextminor/internal/fleet"
+)
+
+// Need is a version that a cluster of an earlier environment must have had for a time.
+type Need struct {
+	Cluster string
+	Kind    config.Promotion
+	// Name is the add-on, or the pool whose image it is.
+	Name, Version string
+	Soak          time.Duration
+	// MaxGap is the longest silence between reports.
+	MaxGap time.Duration
+}
+
+func (c Change) need(upstream string, rules config.Environment) Need {
+	n := Need{upstream, c.Kind, c.Name, c.To, rules.Soak, rules.MaxReportGap}
+	if c.Kind == config.PromoteNodes {
+		n.Name = "" // every pool compares with the oldest
+	}
+	return n
+}
+
+// Declared gives the values of a cluster that the need is about.
+func (n Need) Declared(c fleet.Cluster) (values []fleet.Declared) {
+	if n.Kind == config.PromoteAddons {
+		return pinsOf(c, n.Name)
+	}
+	if n.Kind == config.PromoteCluster || n.Kind == config.PromoteNodes && len(c.NodePools) == 0 {
+		return []fleet.Declared{c.Version}
+	}
+	_, hasNamesake := poolOf(c, n.Name)
+	for _, pool := range c.NodePools {
+		switch {
+		case n.Kind == config.PromoteNodes:
+			values = append(values, pool.Version)
+		case pool.Image.IsSet() && (pool.Name == n.Name || !hasNamesake):
+			values = append(values, pool.Image)
+		}
+	}
+	return values
+}
+
+// MetBy reports whether a cluster declares the version, or a later one.
+func (n Need) MetBy(c fleet.Cluster) bool {
+	var texts []string
+	for _, d := range n.Declared(c) {
+		texts = append(texts, d.Text)
+	}
+	_, met := n.judge(texts)
+	return met
+}
+
+// judge gives the value that decides: the oldest, or for an image the one that is wanted.
+func (n Need) judge(values []string) (decisive string, met bool) {
+	if len(values) == 0 {
+		return "", false
+	}
+	if n.Kind == config.PromoteImages && slices.Contains(values, n.Version) {
+		return n.Version, true
+	}
+	if i := slices.IndexFunc(values, func(value string) bool { return !atLeast(n.Kind, value, n.Version) }); i >= 0 {
+		return values[i], false
+	}
+	return slices.MinFunc(values, func(a, b string) int { order, _ := compare(n.Kind, a, b); return order }), true
+}
+
+// at words a value: "1.35", "nodes at 1.35".
+func (n Need) at(value string) string {
+	return map[config.Promotion]string{config.PromoteNodes: "nodes at ", config.PromoteImages: "the image ", config.PromoteAddons: n.Name + " "}[n.Kind] + value
+}
+
+func (in Input) inOrder(v *Verdict, c Change, rules config.Environment) (checks []Check) {
+	switch {
+	case !c.followsOrder(rules) && len(rules.After) > 0 && slices.Contains(rules.Promote, c.Kind):
+		return []Check{{Rule: GateOrder, Outcome: Pass, Message: "a rollback need not wait for " + strings.Join(rules.After, " and ")}}
+	case !c.followsOrder(rules):
+		return nil
+	case c.To == "":
+		return []Check{{Rule: GateOrder, Outcome: Block, Message: fmt.Sprintf("the version at %s cannot be read, so it cannot be compared with %s", c.Pos, strings.Join(rules.After, " and "))}}
+	}
+	for _, environment := range rules.After {
+		upstreams := slices.DeleteFunc(slices.Clone(in.Base), func(u fleet.Cluster) bool { return u.Environment != environment })
+		if len(upstreams) == 0 {
+			checks = append(checks, Check{Rule: GateOrder, Outcome: Block, Message: fmt.Sprintf("%s comes first, and has no cluster on the base branch", environment)})
+		}
+		for _, upstream := range upstreams {
+			need := c.need(upstream.Name, rules)
+			switch {
+			case c.Kind == config.PromoteAddons && len(need.Declared(upstream)) == 0:
+				v.leave(in, Unchecked{c.Cluster, fmt.Sprintf("%s does not run %s, so it proves nothing of that", upstream.Name, c.Name)})
+			case !need.MetBy(upstream):
+				checks = append(checks, Check{Rule: GateOrder, Outcome: Block, Message: in.behind(need, upstream)})
+			case rules.Evidence == config.Deployments:
+				checks = append(checks, in.reported(need, rules))
+			default:
+				checks = append(checks, in.merged(need))
+			}
+		}
+	}
+	return checks
+}
+
+func (in Input) behind(need Need, upstream fleet.Cluster) string {
+	if merged, found := named(in.Merged, upstream.Name); found && need.MetBy(merged) {
+		return fmt.Sprintf("%s must have %s first, and gets it only in this same change; merge that part alone", upstream.Name, need.at(need.Version))
+	}
+	values := need.Declared(upstream)
+	if len(values) == 0 {
+		return fmt.Sprintf("%s must have %s first, and pins no image on the base branch", upstream.Name, need.at(need.Version))
+	}
+	d := values[slices.IndexFunc(values, func(d fleet.Declared) bool { return !atLeast(need.Kind, d.Text, need.Version) })]
+	if d.Text == "" {
+		return fmt.Sprintf("%s must have %s first, and its version on the base branch cannot be read: %s", upstream.Name, need.at(need.Version), d.Why())
+	}
+	return fmt.Sprintf("%s must have %s first, and has %s on the base branch (%s)", upstream.Name, need.at(need.Version), d.Text, placeOf(d))
+}

@@ -1,0 +1,61 @@
+package promote
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/nextminor/nextminor/internal/config"
+)
+
+// Override waives order, evidence, soak and windows for one commit.
+type Override struct {
+	Person
+	// Commit is the head for which it was given. It is "" if nothing ties it to one.
+	Commit, Reason string
+}
+
+// waive applies an override that holds for these rules, or says why one does not.
+func (v *Verdict) waive(in Input, rules config.Environment, checks []Check) {
+	override := in.Override
+	if in.Pull != nil && override == nil {
+		allowed := rules.Overriders
+		if len(allowed) == 0 {
+			allowed = rules.Approvers
+		}
+		for _, o := range slices.Backward(in.Pull.Overrides) {
+			why := o.fault(in.Pull.Head, allowed)
+			if why == "" {
+				override = &o
+				break
+			}
+			v.note(fmt.Sprintf("The override by %s does not count: %s.", o.Login, why))
+		}
+	}
+	if override == nil {
+		return
+	}
+	v.Override = override
+	for i := range checks {
+		if checks[i].stands() {
+			checks[i].Outcome = Waived
+		}
+	}
+}
+
+func (o Override) fault(head string, allowed []string) string {
+	again := fmt.Sprintf("comment `/nextminor override %s REASON`", head)
+	switch {
+	case !o.among(nil):
+		return "it takes a person with write access"
+	case !o.among(allowed):
+		return "only " + strings.Join(allowed, " or ") + " may give one"
+	case o.Reason == "":
+		return "it gives no reason; " + again
+	case o.Commit == "":
+		return "it names no commit; " + again
+	case o.Commit != head:
+		return "it was for another commit; " + again
+	}
+	return ""
+}

@@ -1,0 +1,70 @@
+package promote
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/nextminor/nextminor/internal/config"
+	"github.com/nextminor/nextminor/internal/finding"
+)
+
+// Readiness is what lint says of one cluster, on the tip of the base with the change.
+// What the base's exemptions cover is left out.
+type Readiness struct {
+	// Findings are its errors, and what it says of add-ons that it could not judge.
+	Findings []finding.Finding
+	// Gaps are the roots that were not read in full.
+	Gaps    []finding.Root
+	Objects int
+}
+
+// namesTheTarget holds the rules whose errors say that the version itself refuses something.
+var namesTheTarget = []finding.Rule{finding.APIRemoved, finding.APINotServed, finding.APIReference, finding.FieldRemoved, finding.AddonIncompatible}
+
+func (in Input) ready(v *Verdict, changes []Change) (checks []Check) {
+	cluster, newMinor := changes[0].Cluster, slices.ContainsFunc(changes, Change.ChangesMinor)
+	r, linted := in.Readiness[cluster]
+	if !linted {
+		return []Check{{Rule: GateCoverage, Outcome: Block, Message: "its manifests were not checked"}}
+	}
+	for _, f := range r.Findings {
+		switch {
+		case f.Rule == finding.AddonUnknown:
+			v.leave(in, Unchecked{cluster, f.Message})
+		case f.Severity != finding.Error, newMinor && isGap(f, r.Gaps):
+		case f.New || newMinor && slices.Contains(namesTheTarget, f.Rule):
+			v.Findings = append(v.Findings, f)
+			checks = append(checks, Check{Rule: GateFindings, Outcome: Block, Message: fmt.Sprintf("%s: %s [%s]", f.Pos, f.Message, f.Rule)})
+		}
+	}
+	for _, root := range r.Gaps {
+		what := map[finding.Status]string{finding.Partial: "was read only in part", finding.Unrendered: "was not rendered", finding.Failed: "failed to render"}
+		if message := fmt.Sprintf("%s %s: %s", root.Path, what[root.Status], root.Reason); root.Status == finding.Partial || !newMinor {
+			v.leave(in, Unchecked{cluster, message})
+		} else {
+			checks = append(checks, Check{Rule: GateCoverage, Outcome: Block, Message: message + "; mend that, or ignore it with a reason in the base's config"})
+		}
+	}
+	for _, c := range changes {
+		_, existed := named(in.Base, cluster)
+		if c.Kind == config.PromoteCluster && c.From == "" && existed {
+			v.leave(in, Unchecked{cluster, "its version on the base is not known, so the size of the step was not judged"})
+		}
+	}
+	switch {
+	case len(checks) > 0:
+	case r.Objects == 0:
+		v.leave(in, Unchecked{cluster, "none of its manifests was found"})
+	default:
+		checks = append(checks, Check{Rule: GateFindings, Outcome: Pass, Message: "it is ready: nothing stands in the way in " + count(r.Objects, "object")})
+	}
+	return checks
+}
+
+// isGap reports whether a finding only repeats that a root failed.
+func isGap(f finding.Finding, gaps []finding.Root) bool {
+	return (f.Rule == finding.RenderFailed || f.Rule == finding.InvalidManifest) &&
+		slices.ContainsFunc(gaps, func(root finding.Root) bool {
+			return root.Status == finding.Failed && slices.Contains(f.Roots, root.Path)
+		})
+}

@@ -1,0 +1,61 @@
+package promote
+
+import "github.com/nextminor/nextminor/internal/finding"
+
+// The rules of the gate. No exemption covers them.
+const (
+	GateSkippedMinor finding.Rule = "gate-skipped-minor"
+	GateDowngrade    finding.Rule = "gate-downgrade"
+	GateSkew         finding.Rule = "gate-skew"
+	GateFindings     finding.Rule = "gate-findings"
+	GateCoverage     finding.Rule = "gate-coverage"
+	GateIdentity     finding.Rule = "gate-identity"
+	GateOrder        finding.Rule = "gate-order"
+	GateEvidence     finding.Rule = "gate-evidence"
+	GateSoak         finding.Rule = "gate-soak"
+	GateApproval     finding.Rule = "gate-approval"
+	GateWindow       finding.Rule = "gate-window"
+)
+
+// Rules is their catalogue, with the verdict in place of a severity.
+func Rules() []finding.RuleInfo {
+	rule := func(id finding.Rule, outcome Outcome, summary, why, fix string) finding.RuleInfo {
+		return finding.RuleInfo{Rule: id, Severity: finding.Severity(outcome), Summary: summary, Why: why, Fix: fix}
+	}
+	return []finding.RuleInfo{
+		rule(GateSkippedMinor, Block, "A control plane moves by more than one minor",
+			"Kubernetes supports no upgrade that skips a minor. Nodes may skip one, within the skew policy.",
+			"Make one change for each minor. `nextminor plan --target V` lists the steps."),
+		rule(GateDowngrade, Block, "A control plane or a node pool goes back to an earlier minor",
+			"Kubernetes supports no downgrade of a minor. Going back to an earlier patch is fine, and need not wait for other environments.",
+			"Stay on the minor. If the cluster never got it, somebody who may bypass the branch's protection has to merge the revert."),
+		rule(GateSkew, Block, "Nodes would be newer than the control plane, or too far behind it",
+			"A kubelet must not be newer than the API server, nor more than three minors older: two, if it is older than 1.25.",
+			"Upgrade the control plane before the nodes, and the nodes before they fall that far behind."),
+		rule(GateFindings, Block, "A promoted cluster has a lint error",
+			"Every error counts that the change introduces. On a new minor, so does every older one about an API, a field or an add-on that the minor refuses. "+
+				"An exemption counts only once it is on the base branch.",
+			"Mend it, in this change or before it; `nextminor fix` converts most APIs."),
+		rule(GateCoverage, Block, "A root of a cluster whose minor changes could not be rendered",
+			"What was not read may be what breaks. With `strict`, a partly rendered root or an unknown add-on blocks any promotion too.",
+			"Make it render, or merge an `ignore` entry for its finding, with a reason."),
+		rule(GateIdentity, Block, "The change hides which cluster gets which version",
+			"It makes a version unreadable, renames a cluster while it changes a version, or changes a value that its own config stops reading.",
+			"Split it: move or rename in one change, and bump in another."),
+		rule(GateOrder, Block, "An earlier environment does not have the version yet",
+			"Every cluster of each environment in `after` must have that version or a later one on the base branch. A pool compares with the oldest pool there.",
+			"Merge the bump of the earlier environment first. If the upgrade has been made already, override the gate."),
+		rule(GateEvidence, Wait, "Nothing shows that an earlier environment runs the version in good health",
+			"Its reports are missing, stale, untrusted, unreadable or unhealthy, or show an older version. The message says which.",
+			"Upgrade that cluster, and run `nextminor-rotate report` on it more often than `maxReportGap`, as one of the `reporters`."),
+		rule(GateSoak, Wait, "An earlier environment has not had the version for long enough",
+			"With `evidence: deployments` the time is that of the last unbroken healthy run. With `merged` it is the time since the value changed on the base branch.",
+			"Wait until the time that the message gives."),
+		rule(GateApproval, Wait, "The promotion lacks an approval",
+			"Each writer's latest review counts, if it approves the current head. The author's and a bot's never do.",
+			"Ask for a review. Outside GitHub, require approvals on the Git host and pass --approvals-external."),
+		rule(GateWindow, Wait, "No change window of the environment is open",
+			"The environment has `windows`, and now is in none of them.",
+			"Wait until the time that the message gives, or override the gate."),
+	}
+}

@@ -1,0 +1,31 @@
+package promote
+
+import (
+	"fmt"
+	"time"
+)
+
+// span gives 31h, 1h30m, 45m or 20s, rounded down so that a soak never reads as over before it is.
+func span(d time.Duration) string {
+	switch d = max(d, 0); {
+	case d < time.Minute && d > 0:
+		return fmt.Sprintf("%ds", d/time.Second)
+	case d < time.Hour:
+		return fmt.Sprintf("%dm", d/time.Minute)
+	case d%time.Hour < time.Minute:
+		return fmt.Sprintf("%dh", d/time.Hour)
+	}
+	return fmt.Sprintf("%dh%dm", d/time.Hour, d%time.Hour/time.Minute)
+}
+
+// moment rounds up, so that what passes at a minute has passed by then.
+func moment(t time.Time) string {
+	return t.Add(time.Minute - 1).UTC().Format("2006-01-02 15:04 UTC")
+}
+
+func count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
