@@ -6,7 +6,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"testing"
 )
 
 // process is a server that runs until its test ends.
@@ -15,7 +14,7 @@ type process struct {
 	exited    chan struct{}
 }
 
-func spawn(t testing.TB, dir, path string, args ...string) (*process, error) {
+func spawn(t T, dir, path string, args ...string) (*process, error) {
 	name := filepath.Base(path)
 	p := &process{name: name, log: filepath.Join(dir, name+".log"), exited: make(chan struct{})}
 	log, err := os.Create(p.log)

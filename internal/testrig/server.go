@@ -8,7 +8,6 @@ import (
 	"net/http"
 	"path/filepath"
 	"strconv"
-	"testing"
 	"time"
 
 	"github.com/nextminor/nextminor/internal/kube"
@@ -34,7 +33,7 @@ var errPortTaken = errors.New("another process took a port")
 
 // APIServer starts a server of the minor, with more flags for kube-apiserver,
 // and returns once it is ready. It stops when the test ends.
-func APIServer(t testing.TB, minor kube.Minor, flags ...string) Server {
+func APIServer(t T, minor kube.Minor, flags ...string) Server {
 	t.Helper()
 	etcdPath, serverPath := Tool(t, etcd), Tool(t, Program("kubernetes-server="+minor.String()))
 	// A port is free when it is picked, but may be taken before the server binds it.
@@ -49,7 +48,7 @@ func APIServer(t testing.TB, minor kube.Minor, flags ...string) Server {
 	}
 }
 
-func start(t testing.TB, etcdPath, serverPath string, minor kube.Minor, extra []string) (Server, error) {
+func start(t T, etcdPath, serverPath string, minor kube.Minor, extra []string) (Server, error) {
 	dir := t.TempDir()
 	ports, err := freePorts(3)
 	if err != nil {

@@ -1,5 +1,5 @@
 // Package testrig gives tests the real programs that nextminor is compared with:
-// helm, kustomize and kube-apiserver.
+// helm, kustomize, kubectl, and a control plane.
 //
 // Each is installed from conda-forge on first use, under the user's cache
 // directory, and parallel test processes share one copy. Servers listen on
@@ -14,7 +14,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
-	"testing"
 
 	"github.com/rogpeppe/go-internal/lockedfile"
 )
@@ -28,13 +27,16 @@ const (
 	Kustomize Program = "kustomize=5.8.1"
 )
 
+// Kubectl is what a drain is compared with.
+const Kubectl Program = "kubernetes-client=1.34"
+
 // One etcd serves every minor.
 const etcd Program = "etcd=3.4"
 
 var errNoInstaller = errors.New("none of micromamba, mamba and conda is on PATH")
 
 // Tool returns the path of a program, and installs it if need be.
-func Tool(t testing.TB, program Program) string {
+func Tool(t T, program Program) string {
 	t.Helper()
 	path, err := install(program)
 	if errors.Is(err, errNoInstaller) {
@@ -87,7 +89,7 @@ func install(program Program) (string, error) {
 	if err := os.RemoveAll(prefix); err != nil {
 		return "", err
 	}
-	// --no-deps leaves out the kubelet and kubectl, which no test runs.
+	// --no-deps leaves out the kubelet, which no test runs.
 	create := exec.Command(installer, "create", "-q", "-y", "--no-deps", "-p", prefix, "--override-channels", "-c", "conda-forge", string(program))
 	if output, err := create.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("%s: %w\n%s", create, err, output)
@@ -115,6 +117,8 @@ func (p Program) binary() string {
 		return "helm"
 	case "kubernetes-server":
 		return "kube-apiserver"
+	case "kubernetes-client":
+		return "kubectl"
 	default:
 		return name
 	}
