@@ -25,7 +25,7 @@ var layers = [][]string{
 	{"internal/lint"},
 	{"internal/fix"},
 	{"internal/report"},
-	{"internal/project"},
+	{"internal/project", "internal/pulls"},
 	{"internal/cli"},
 	{"cmd", "tools"},
 }

@@ -9,11 +9,11 @@ import (
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
 
-	"github.com/nextminor/nextminor/internal/finding"
 	"github.com/nextminor/nextminor/internal/manifest"
 	"github.com/nextminor/nextminor/internal/project"
 	"github.com/nextminor/nextminor/internal/render"
 	"github.com/nextminor/nextminor/internal/render/helm"
+	"github.com/nextminor/nextminor/internal/report"
 	"github.com/nextminor/nextminor/internal/tree"
 )
 
@@ -30,10 +30,10 @@ func TestRulesDocIsTheCatalogue(t *testing.T) {
 	var doc strings.Builder
 	doc.WriteString("# Rules\n\n`nextminor explain RULE` prints the same text. To silence a finding, see [exemptions](exemptions.md).\n\n")
 	doc.WriteString("| Rule | Default | When |\n|---|---|---|\n")
-	for _, info := range finding.Rules() {
+	for _, info := range report.AllRules() {
 		fmt.Fprintf(&doc, "| [`%s`](#%[1]s) | %s | %s |\n", info.Rule, info.Severity, info.Summary)
 	}
-	for _, info := range finding.Rules() {
+	for _, info := range report.AllRules() {
 		fmt.Fprintf(&doc, "\n## %s\n\n%s\n\n**Fix.** %s\n", info.Rule, info.Why, info.Fix)
 	}
 	if *update {

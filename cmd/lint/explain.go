@@ -15,7 +15,7 @@ import (
 
 func newExplain(g *globals) *cobra.Command {
 	var rules []string
-	for _, info := range finding.Rules() {
+	for _, info := range report.AllRules() {
 		rules = append(rules, cobra.CompletionWithDesc(string(info.Rule), info.Summary))
 	}
 	return &cobra.Command{
@@ -29,15 +29,16 @@ func newExplain(g *globals) *cobra.Command {
 			if len(args) == 0 {
 				return cli.Failed(report.Rules(g.Stdout, options))
 			}
+			if i := slices.IndexFunc(report.AllRules(), func(info finding.RuleInfo) bool { return string(info.Rule) == args[0] }); i >= 0 {
+				return cli.Failed(report.Explain(g.Stdout, report.AllRules()[i], options))
+			}
 			rule, err := config.ParseRule(args[0])
 			if err != nil {
 				return err
 			}
-			info := rule.Info()
-			if !slices.Contains(finding.Rules(), info) {
-				if info, err = g.describePolicy(rule); err != nil {
-					return err
-				}
+			info, err := g.describePolicy(rule)
+			if err != nil {
+				return err
 			}
 			return cli.Failed(report.Explain(g.Stdout, info, options))
 		},

@@ -37,13 +37,19 @@ func (f *renderFlags) register(c *cobra.Command) {
 	flags := c.Flags()
 	flags.StringVarP(&f.target, "target", "t", "", "the Kubernetes `VERSION`, such as 1.32, v1.32.4-eks-abc or next (default: each cluster's own)")
 	flags.StringSliceVar(&f.clusters, "cluster", nil, "only the cluster of this `NAME` (may be repeated)")
-	flags.StringSliceVar(&f.apiVersions, "api-versions", nil, "let charts see an `API` whose CRD is not in the repository, as group/version[/Kind]")
 	flags.StringArrayVarP(&f.values, "values", "f", nil, "give every chart the values in `FILE` (may be repeated)")
 	flags.StringArrayVar(&f.set, "set", nil, "give every chart a value, as `KEY=VALUE` (may be repeated)")
+	cobra.CheckErr(c.RegisterFlagCompletionFunc("target", f.completeTarget))
+	f.registerLimits(c)
+}
+
+// registerLimits adds the flags that choose neither a version nor values.
+func (f *renderFlags) registerLimits(c *cobra.Command) {
+	flags := c.Flags()
+	flags.StringSliceVar(&f.apiVersions, "api-versions", nil, "let charts see an `API` whose CRD is not in the repository, as group/version[/Kind]")
 	flags.DurationVar(&f.timeout, "timeout", 0,
 		fmt.Sprintf("the time that one root may take (default %s for a chart, %s for a kustomization)", render.ChartTimeout, render.KustomizationTimeout))
 	flags.Int64Var(&f.memoryMiB, "memory", render.Memory>>20, "the memory that one root may take, in `MiB`")
-	cobra.CheckErr(c.RegisterFlagCompletionFunc("target", f.completeTarget))
 }
 
 func (f *renderFlags) completeTarget(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {

@@ -137,3 +137,6 @@ func (s sighting) renderedIn(o *manifest.Object) sighting {
 }
 
 func isTemplate(pos manifest.Position) bool { return strings.Contains("/"+pos.File, "/templates/") }
+
+// IsEmpty reports whether nothing was seen that installs an add-on.
+func (s *Sightings) IsEmpty() bool { return len(s.seen)+len(s.releases)+len(s.sources) == 0 }

@@ -30,7 +30,7 @@ func Open(o Options, args []string, stdin io.Reader) (p *Project, err error) {
 	for _, arg := range args {
 		path, err := p.locate(arg, top, stdin)
 		if err != nil {
-			return nil, fmt.Errorf("%s: %p", arg, tree.Cause(err))
+			return nil, fmt.Errorf("%s: %w", arg, tree.Cause(err))
 		}
 		if path != "" {
 			paths = append(paths, path)

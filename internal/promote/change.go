@@ -29,6 +29,22 @@ func (c Change) String() string {
 	return fmt.Sprintf("%s%s → %s", what[c.Kind], cmp.Or(c.From, "(none)"), cmp.Or(c.To, "(unknown)"))
 }
 
+// Pool is the node pool whose version or image changes, or "".
+func (c Change) Pool() string {
+	if c.Kind == config.PromoteAddons {
+		return ""
+	}
+	return c.Name
+}
+
+// Addon is the add-on that changes, or "".
+func (c Change) Addon() string {
+	if c.Kind == config.PromoteAddons {
+		return c.Name
+	}
+	return ""
+}
+
 // ChangesMinor reports whether the control plane gets another minor.
 func (c Change) ChangesMinor() bool {
 	return c.Kind == config.PromoteCluster && kubernetes(c.From).Minor != kubernetes(c.To).Minor

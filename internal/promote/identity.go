@@ -62,7 +62,7 @@ func (f *Facts) checkReadable(s Sides, old, now fleet.Cluster) {
 		switch unchecked := (Unchecked{now.Name, fmt.Sprintf("%s cannot be read, so a change to it would not be seen: %s", what, is.Why())}); {
 		case is.Text != "" || !is.IsSet() && was.Text == "":
 		case was.Text != "":
-			f.refuse(now, "%s is %s on the base, and the change makes it unreadable: %s", what, was.Text, cmp.Or(is.Why(), "nothing declares it"))
+			f.refuse(now, "%s is %s on the base, and the change makes it unreadable: %s", what, was.Text, is.Why())
 		case s.Touched[is.Pos.File] && !slices.Contains(f.Unchecked, unchecked):
 			f.Unchecked = append(f.Unchecked, unchecked)
 		}

@@ -32,7 +32,7 @@ func (in Input) merged(need Need) Check {
 	if ends := landed.Since.Add(need.Soak); ends.After(in.Now) {
 		return Check{
 			Rule: GateSoak, Outcome: Wait, PassesAt: ends.UTC(),
-			Message: fmt.Sprintf("%s%s of %s; this passes at %s", had, span(in.Now.Sub(landed.Since)), span(need.Soak), moment(ends)),
+			Message: fmt.Sprintf("%s%s of %s; this passes at %s", had, span(in.Now.Sub(landed.Since)), span(need.Soak), Moment(ends)),
 		}
 	}
 	return Check{Rule: GateSoak, Outcome: Pass, Message: had + "at least " + span(need.Soak) + provesLittle}

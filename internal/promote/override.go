@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/nextminor/nextminor/internal/config"
+	"github.com/nextminor/nextminor/internal/finding"
 )
 
 // Override waives order, evidence, soak and windows for one commit.
@@ -13,6 +14,11 @@ type Override struct {
 	Person
 	// Commit is the head for which it was given. It is "" if nothing ties it to one.
 	Commit, Reason string
+}
+
+// Waivable reports whether an override lifts the check.
+func (c Check) Waivable() bool {
+	return slices.Contains([]finding.Rule{GateOrder, GateEvidence, GateSoak, GateWindow}, c.Rule)
 }
 
 // waive applies an override that holds for these rules, or says why one does not.

@@ -20,7 +20,9 @@ type Facts struct {
 	Environments []config.Environment
 	// Base is the fleet at that tip, and Merged the same with the change.
 	Base, Merged []fleet.Cluster
-	Changes      []Change
+	// FleetRepo is the repository that declares the fleet and holds its evidence, or "" for this one.
+	FleetRepo string
+	Changes   []Change
 	// Identity holds the refusals of changes that hide which cluster gets which version.
 	Identity []Check
 	// Readiness is by cluster, for those that change.

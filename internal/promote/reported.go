@@ -105,7 +105,7 @@ func (in Input) reported(need Need, rules config.Environment) Check {
 	case in.Now.Sub(last.Time) > need.MaxGap:
 		return missing("the evidence for %s is stale: its last report is %s old, and the limit is %s", need.Cluster, span(in.Now.Sub(last.Time)), span(need.MaxGap))
 	case !last.Healthy:
-		return missing("%s was not healthy at %s%s", need.Cluster, moment(last.Time), strings.TrimSuffix(": "+strings.Join(last.Problems[:min(len(last.Problems), 3)], "; "), ": "))
+		return missing("%s was not healthy at %s%s", need.Cluster, Moment(last.Time), strings.TrimSuffix(": "+strings.Join(last.Problems[:min(len(last.Problems), 3)], "; "), ": "))
 	case value == "":
 		return missing("the evidence for %s is incomplete: its last report does not show %s", need.Cluster, need.at(need.Version))
 	case !met:
@@ -131,7 +131,7 @@ func (in Input) soaked(need Need, reports []evidence.Report, value string) Check
 			need.Cluster, need.at(earlier), span(need.Soak), value)}
 	}
 	ends := reports[start].Time.Add(need.Soak).UTC()
-	when := "this passes at " + moment(ends)
+	when := "this passes at " + Moment(ends)
 	if !ends.After(in.Now) {
 		when = "this passes with its next healthy report"
 	}
@@ -184,7 +184,7 @@ func (n Need) broken(reports []evidence.Report, start int) string {
 	case value != "" && !met:
 		return ""
 	case !before.Healthy:
-		return ", since it was unhealthy at " + moment(before.Time)
+		return ", since it was unhealthy at " + Moment(before.Time)
 	case before.ClusterUID != reports[start].ClusterUID:
 		return ", since the cluster was replaced"
 	case value == "":
@@ -198,7 +198,7 @@ func (v *Verdict) noteLive(in Input, cluster string) {
 	if reports, _ := in.trusted(cluster, in.RulesOf(cluster).Reporters); len(reports) > 0 {
 		last := reports[len(reports)-1]
 		for _, f := range last.Findings {
-			v.note(fmt.Sprintf("Live on %s at %s: %s: %s [%s].", cluster, moment(last.Time), f.Severity, f.Message, f.Rule))
+			v.note(fmt.Sprintf("Live on %s at %s: %s: %s [%s].", cluster, Moment(last.Time), f.Severity, f.Message, f.Rule))
 		}
 	}
 }

@@ -14,11 +14,11 @@ func (in Input) inWindow(rules config.Environment) []Check {
 	for _, w := range rules.Windows {
 		opens, closes := w.Around(in.Now)
 		if !opens.After(in.Now) {
-			return []Check{{Rule: GateWindow, Outcome: Pass, Message: "a change window is open until " + moment(closes), until: closes}}
+			return []Check{{Rule: GateWindow, Outcome: Pass, Message: "a change window is open until " + Moment(closes), until: closes}}
 		}
 		if next.IsZero() || opens.Before(next) {
 			next = opens
 		}
 	}
-	return []Check{{Rule: GateWindow, Outcome: Wait, PassesAt: next.UTC(), Message: "no change window is open; this passes at " + moment(next)}}
+	return []Check{{Rule: GateWindow, Outcome: Wait, PassesAt: next.UTC(), Message: "no change window is open; this passes at " + Moment(next)}}
 }

@@ -18,8 +18,8 @@ func span(d time.Duration) string {
 	return fmt.Sprintf("%dh%dm", d/time.Hour, d%time.Hour/time.Minute)
 }
 
-// moment rounds up, so that what passes at a minute has passed by then.
-func moment(t time.Time) string {
+// Moment words a time. It rounds up, so that what passes at a minute has passed by then.
+func Moment(t time.Time) string {
 	return t.Add(time.Minute - 1).UTC().Format("2006-01-02 15:04 UTC")
 }
 

@@ -4,9 +4,11 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/nextminor/nextminor/internal/finding"
+	"github.com/nextminor/nextminor/internal/promote"
 )
 
 // pageWidth is where paragraphs wrap.
@@ -19,14 +21,19 @@ func Explain(w io.Writer, info finding.RuleInfo, o Options) error {
 	out.WriteString(wrap(info.Summary+".", ""))
 	fmt.Fprintf(&out, "\n%s\n%s", o.paint(bold, "Why it matters"), wrap(info.Why, "  "))
 	fmt.Fprintf(&out, "\n%s\n%s", o.paint(bold, "What to do"), wrap(info.Fix, "  "))
-	fmt.Fprintf(&out, "\n%s\n  # nextminor:ignore %s REASON [until=YYYY-MM-DD]\n", o.paint(bold, "To exempt it, on or above the line"), info.Rule)
+	if !slices.Contains(promote.Rules(), info) {
+		fmt.Fprintf(&out, "\n%s\n  # nextminor:ignore %s REASON [until=YYYY-MM-DD]\n", o.paint(bold, "To exempt it, on or above the line"), info.Rule)
+	}
 	_, err := out.WriteTo(w)
 	return err
 }
 
+// AllRules are those of lint, then those of the gate.
+func AllRules() []finding.RuleInfo { return append(finding.Rules(), promote.Rules()...) }
+
 // Rules lists the rules, one a line.
 func Rules(w io.Writer, o Options) error {
-	rules := finding.Rules()
+	rules := AllRules()
 	longest := 0
 	for _, info := range rules {
 		longest = max(longest, len(info.Rule))

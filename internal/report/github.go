@@ -21,26 +21,27 @@ var (
 	commandProperty = strings.NewReplacer("%", "%25", ":", "%3A", ",", "%2C")
 )
 
-// writeGitHub writes workflow commands. The summary comes first, to be among the notices that are kept.
-func writeGitHub(out *bytes.Buffer, v view) {
+func writeGitHub(out *bytes.Buffer, v view) { writeAnnotations(out, v, v.annotations(), v.summary()) }
+
+// writeAnnotations writes workflow commands. The summary comes first, to be among the notices that are kept.
+func writeAnnotations(out *bytes.Buffer, v view, annotations []Annotation, summary []string) {
 	var commands bytes.Buffer
 	used := map[finding.Severity]int{finding.Notice: 1}
 	logOnly := 0
-	for _, f := range v.Findings {
-		used[f.Severity]++
-		properties, message := "title="+commandProperty.Replace(string(f.Rule)), v.statement(f)
-		if isInTree(f.Pos.File) {
-			properties = fmt.Sprintf("file=%s,line=%d,%s", commandProperty.Replace(Printable(f.Pos.File)), f.Pos.Line, properties)
+	for _, a := range annotations {
+		used[a.Severity]++
+		properties := "title=" + commandProperty.Replace(Printable(a.Title))
+		if a.InTree() {
+			properties = fmt.Sprintf("file=%s,line=%d,%s", commandProperty.Replace(Printable(a.Pos.File)), a.Pos.Line, properties)
 		}
-		if used[f.Severity] > maxAnnotations {
+		if used[a.Severity] > maxAnnotations {
 			logOnly++
 		}
-		if used[f.Severity] > maxAnnotations || !isInTree(f.Pos.File) {
-			message = v.place(f.Pos) + ": " + message
+		if (used[a.Severity] > maxAnnotations || !a.InTree()) && a.Pos.File != "" {
+			a.Lines[0] = v.place(a.Pos) + ": " + a.Lines[0]
 		}
-		writeCommand(&commands, f.Severity, properties, message)
+		writeCommand(&commands, a.Severity, properties, a.Lines...)
 	}
-	summary := v.summary()
 	if logOnly > 0 {
 		summary[0] += fmt.Sprintf(" GitHub shows %d annotations of each level; the log has %d more.", maxAnnotations, logOnly)
 	}
