@@ -98,6 +98,12 @@ func (e *endpoint) client(tokens tokenSource, app *App) *Client {
 // Token returns the raw token, for git. An installation's is good for at least five more minutes.
 func (c *Client) Token(ctx context.Context) (string, error) { return c.tokens.token(ctx) }
 
+// RenewToken returns another token in place of one that git was refused with. A plain token stays as it is.
+func (c *Client) RenewToken(ctx context.Context, refused string) (string, error) {
+	c.tokens.discard(refused)
+	return c.tokens.token(ctx)
+}
+
 // Login returns whom the client acts as, such as github-actions[bot].
 func (c *Client) Login(ctx context.Context) (string, error) {
 	if c.app != nil {
