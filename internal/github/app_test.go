@@ -146,3 +146,11 @@ func TestAManifestCodeWorksOnce(t *testing.T) {
 	fails(t, err, github.ErrNotFound)
 	equal(t, strings.Contains(err.Error(), query.Get("code")), false)
 }
+
+func TestAnUninstalledAppIsNotAnAbsentBranch(t *testing.T) {
+	r := newRig(t)
+	api := r.app.Client().Client(r.installation.ID, github.Scope{}).Repo(r.repo.Name)
+	must(api.Info(t.Context()))(t)
+	r.installation.Uninstall()
+	fails(t, errorOf(api.BranchTip(t.Context(), trunk)), github.ErrPermission)
+}

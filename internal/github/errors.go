@@ -100,14 +100,8 @@ func messageOf(body []byte) string {
 
 // plain takes net/http's wrapping off an error, and with it the URL.
 func plain(err error) error {
-	if err == nil {
-		return nil
-	}
 	if wrapped, ok := errors.AsType[*url.Error](err); ok {
 		return wrapped.Err
-	}
-	if _, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return fmt.Errorf("%w: its answer is not JSON; is the REST base right?", ErrOutage)
 	}
 	return err
 }

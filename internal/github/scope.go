@@ -43,7 +43,7 @@ type Scope struct {
 }
 
 // Client acts as an installation, within a scope. It gets its token on first use, and shares it with
-// other clients of that scope. Asking for more than the installation has makes each call an [ErrPermission].
+// other clients of that scope. An installation that is gone, or has less than the scope, makes each call an [ErrPermission].
 func (a *App) Client(installation int64, scope Scope) *Client {
 	scope = Scope{slices.Compact(slices.Sorted(slices.Values(scope.Repositories))), maps.Clone(scope.Permissions)}
 	return a.client(&installationTokens{a, installation, scope, fmt.Sprint(installation, scope)}, a)
@@ -85,7 +85,8 @@ func (t *installationTokens) mint(ctx context.Context) (string, time.Duration, e
 		}
 	}
 	response, err := call(repeatable(ctx), t.app.rest, http.MethodPost, fmt.Sprintf("app/installations/%d/access_tokens", t.installation), request, &answer)
-	if failure, ok := errors.AsType[*Error](err); ok && failure.Status == http.StatusUnprocessableEntity {
+	// An installation that is gone must not read as the absence of what the caller asked for.
+	if failure, ok := errors.AsType[*Error](err); ok && (failure.Status == http.StatusUnprocessableEntity || failure.Status == http.StatusNotFound) {
 		failure.Kind, failure.Needs = ErrPermission, strings.Join(append(Permissions{}.Missing(t.scope.Permissions), t.scope.Repositories...), ", ")
 	}
 	if err != nil {

@@ -3,6 +3,7 @@ package github
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -46,6 +47,10 @@ func (a *attempt) RoundTrip(request *http.Request) (*http.Response, error) {
 			return nil, limit
 		}
 		return nil, failure
+	}
+	// go-github would take an empty answer for an empty list, or a pull request of zero values.
+	if response.StatusCode < 300 && response.StatusCode != http.StatusNoContent && !json.Valid(body) {
+		return nil, &Error{Kind: ErrOutage, Request: describe(request), Status: response.StatusCode, Message: "the answer is not JSON; is the REST base right?"}
 	}
 	// Seeing the quota spent, go-github would refuse the next request itself, without waiting.
 	response.Header.Del("X-RateLimit-Remaining")

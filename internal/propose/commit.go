@@ -51,8 +51,12 @@ func stampOf(message string) stamp {
 // Another workflow is github-actions[bot] too, but leaves no stamp. And the bot adds only to
 // its own commit or to what is merged, so the tip answers for the whole branch.
 func isOwn(commit github.Commit, self, branch string) bool {
-	signedByGitHub := slices.Contains([]string{self, "web-flow", ""}, commit.Committer) // on Enterprise Server it is no account
-	return commit.Verified && signedByGitHub && commit.Author == self && stampOf(commit.Message).branch == branch
+	return commit.Verified && namesOnly(commit, self) && stampOf(commit.Message).branch == branch
+}
+
+// namesOnly reports whether a commit names nobody but the bot and GitHub, which on Enterprise Server has no account.
+func namesOnly(commit github.Commit, self string) bool {
+	return commit.Author == self && slices.Contains([]string{self, "web-flow", ""}, commit.Committer)
 }
 
 // buildTree stores the base's tree with the proposal's files. It returns "" if that is the base's own.

@@ -29,8 +29,8 @@ func (s *syncer) maintain(ctx context.Context, pull github.PullRequest) (Result,
 		return s.stop(ctx, pull, "somebody else opened it")
 	case pull.BaseRef != s.Base:
 		return s.stop(ctx, pull, "its base was changed")
-	case !s.own && made == s.stamp():
-		// Whoever made it, it is what would be proposed. GitHub signs no commit for a personal token.
+	case !s.own && made == s.stamp() && namesOnly(s.tip, s.self):
+		// GitHub signs no commit for a personal token. While there is nothing to update, that needs no comment.
 		return resultOf(Unchanged, pull), nil
 	case !s.own:
 		return s.stop(ctx, pull, fmt.Sprintf("%.12s is not its own verified commit", s.tip.SHA))
@@ -63,6 +63,9 @@ func (s *syncer) maintain(ctx context.Context, pull github.PullRequest) (Result,
 }
 
 func (s *syncer) close(ctx context.Context, pull github.PullRequest) (Result, error) {
+	if strings.HasPrefix(pull.Body, closingNote) {
+		return s.stop(ctx, pull, "somebody reopened it")
+	}
 	noted := github.PullText{Title: pull.Title, Body: closingNote + "\n\n" + pull.Body}
 	if err := s.repo.EditPullRequest(ctx, pull.Number, noted, github.Closed); err != nil {
 		return Result{}, err

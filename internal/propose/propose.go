@@ -43,7 +43,7 @@ const (
 	Unchanged   Outcome = "unchanged"
 	Closed      Outcome = "closed"   // nothing was left, so the bot closed its own
 	Declined    Outcome = "declined" // a person closed it unmerged
-	Stopped     Outcome = "stopped"  // a person has added a commit, changed the base, or opened it
+	Stopped     Outcome = "stopped"  // a person has added a commit, changed the base, or opened or reopened it
 	NothingToDo Outcome = "nothing to do"
 	TooManyOpen Outcome = "too many open"
 )

@@ -122,6 +122,11 @@ func (s *syncer) open(ctx context.Context, last github.PullRequest) (Result, err
 			return resultOf(Stopped, last), nil
 		}
 	}
+	if s.own {
+		if late, err := s.predates(ctx, stampOf(s.tip.Message).base); err != nil || late {
+			return Result{Outcome: NothingToDo}, err
+		}
+	}
 	if full, err := s.full(ctx); err != nil || full {
 		return Result{Outcome: TooManyOpen}, err
 	}
