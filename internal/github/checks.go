@@ -32,7 +32,7 @@ const (
 	Skipped        Conclusion = "skipped"
 	Failure        Conclusion = "failure"
 	ActionRequired Conclusion = "action_required"
-	Cancelled      Conclusion = "cancelled" //nolint:misspell // GitHub's spelling
+	Cancelled      Conclusion = "cancelled"
 	TimedOut       Conclusion = "timed_out"
 )
 

@@ -3,9 +3,6 @@ package github
 import (
 	"encoding/json"
 	"fmt"
-	"slices"
-
-	gh "github.com/google/go-github/v60/github"
 )
 
 // EventName is the value of X-GitHub-Event.
@@ -59,33 +56,6 @@ type Event struct {
 	Added, Removed []string // the repositories that an installation gained or lost
 }
 
-type payload struct {
-	Action          string
-	Installation    struct{ ID int64 }
-	Repository      namedRepository
-	Sender          *gh.User
-	PullRequest     *gh.PullRequest `json:"pull_request"`
-	Changes         struct{ Base *struct{} }
-	Issue           *gh.Issue
-	Comment         *gh.IssueComment
-	CheckRun        *gh.CheckRun                `json:"check_run"`
-	CheckSuite      *gh.CheckSuite              `json:"check_suite"`
-	RequestedAction struct{ Identifier string } `json:"requested_action"`
-	MergeGroup      *gh.MergeGroup              `json:"merge_group"`
-	Deployment      *gh.Deployment
-
-	Ref, Before, After string
-	Deleted            bool
-
-	Repositories []namedRepository
-	Added        []namedRepository `json:"repositories_added"`
-	Removed      []namedRepository `json:"repositories_removed"`
-}
-
-type namedRepository struct {
-	FullName string `json:"full_name"`
-}
-
 // ParseEvent reads the body of a delivery, or the file that Actions names in GITHUB_EVENT_PATH.
 func ParseEvent(name string, body []byte) (Event, error) {
 	e := Event{Name: EventName(name)}
@@ -103,87 +73,4 @@ func ParseEvent(name string, body []byte) (Event, error) {
 		return Event{Name: e.Name}, fmt.Errorf("%w: it lacks what a %s event is about", ErrMalformed, name)
 	}
 	return e, nil
-}
-
-// fillerOf returns what copies an event's own fields, and reports whether they were there.
-func fillerOf(name EventName) func(*Event, *payload) bool {
-	switch name {
-	case EventPullRequest, EventPullRequestReview:
-		return (*Event).fillPull
-	case EventIssueComment:
-		return (*Event).fillComment
-	case EventCheckRun, EventCheckSuite:
-		return (*Event).fillCheck
-	case EventMergeGroup:
-		return (*Event).fillMergeGroup
-	case EventPush:
-		return (*Event).fillPush
-	case EventDeploymentStatus:
-		return (*Event).fillDeployment
-	case EventInstallation, EventInstallationRepositories:
-		return (*Event).fillInstallation
-	}
-	return nil
-}
-
-func (e *Event) fillPull(p *payload) bool {
-	pull := pullOf(p.PullRequest)
-	e.PullRequest, e.HeadSHA, e.Ref, e.BaseSHA, e.BaseRef = pull.Number, pull.HeadSHA, pull.HeadRef, pull.BaseSHA, pull.BaseRef
-	e.BaseChanged = p.Changes.Base != nil
-	return e.PullRequest != 0
-}
-
-func (e *Event) fillComment(p *payload) bool {
-	if p.Issue.GetPullRequestLinks() != nil {
-		e.PullRequest = p.Issue.GetNumber()
-	}
-	e.CommentID, e.CommentBody = p.Comment.GetID(), p.Comment.GetBody()
-	return e.CommentID != 0
-}
-
-func (e *Event) fillCheck(p *payload) bool {
-	var pulls []*gh.PullRequest
-	if run := p.CheckRun; run != nil {
-		e.HeadSHA, e.Ref, e.CheckAppID, pulls = run.GetHeadSHA(), run.GetCheckSuite().GetHeadBranch(), run.GetApp().GetID(), run.PullRequests
-		e.CheckName, e.CheckExternalID, e.RequestedAction = run.GetName(), run.GetExternalID(), p.RequestedAction.Identifier
-	} else if suite := p.CheckSuite; suite != nil {
-		e.HeadSHA, e.Ref, e.CheckAppID, pulls = suite.GetHeadSHA(), suite.GetHeadBranch(), suite.GetApp().GetID(), suite.PullRequests
-	}
-	for _, pull := range pulls {
-		e.PullRequests = append(e.PullRequests, pull.GetNumber())
-	}
-	if len(pulls) > 0 {
-		e.PullRequest = e.PullRequests[0]
-	}
-	return e.HeadSHA != ""
-}
-
-func (e *Event) fillMergeGroup(p *payload) bool {
-	group := p.MergeGroup
-	e.HeadSHA, e.Ref, e.BaseSHA, e.BaseRef = group.GetHeadSHA(), group.GetHeadRef(), group.GetBaseSHA(), group.GetBaseRef()
-	return e.HeadSHA != ""
-}
-
-func (e *Event) fillPush(p *payload) bool {
-	e.HeadSHA, e.Ref, e.BaseSHA, e.Deleted = p.After, p.Ref, p.Before, p.Deleted
-	return e.Ref != ""
-}
-
-func (e *Event) fillDeployment(p *payload) bool {
-	d := p.Deployment
-	e.HeadSHA, e.Ref, e.Environment, e.Task = d.GetSHA(), d.GetRef(), d.GetEnvironment(), d.GetTask()
-	return d != nil
-}
-
-func (e *Event) fillInstallation(p *payload) bool {
-	if e.Action == "deleted" {
-		p.Removed, p.Repositories = p.Repositories, nil
-	}
-	for _, repository := range slices.Concat(p.Repositories, p.Added) {
-		e.Added = append(e.Added, repository.FullName)
-	}
-	for _, repository := range p.Removed {
-		e.Removed = append(e.Removed, repository.FullName)
-	}
-	return e.Installation != 0
 }

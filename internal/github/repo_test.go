@@ -124,7 +124,7 @@ func TestATeamThatCannotBeReadIsNotANo(t *testing.T) {
 	client := r.api.Client()
 	equal(t, must(client.InTeam(t.Context(), "@acme/platform", "reviewer"))(t), true)
 	equal(t, must(client.InTeam(t.Context(), "acme/platform", "author"))(t), false)
-	fails(t, errorOf(client.InTeam(t.Context(), "acme/platfrom", "reviewer")), github.ErrNotFound)
+	fails(t, errorOf(client.InTeam(t.Context(), "acme/absent", "reviewer")), github.ErrNotFound)
 	fails(t, errorOf(r.fake.Client(r.repo.ActionsToken(nil)).InTeam(t.Context(), "acme/platform", "reviewer")), github.ErrPermission)
 }
 

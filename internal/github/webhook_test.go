@@ -46,6 +46,13 @@ func TestACommentOnAnIssueNamesNoPullRequest(t *testing.T) {
 	equal(t, event.PullRequest, 0)
 }
 
+func TestACheckNamesOnlyThisRepositorysPullRequests(t *testing.T) {
+	event := must(github.ParseEvent("check_run", []byte(`{"repository": {"id": 1}, "check_run": {
+		"head_sha": "abc", "app": {"id": 5, "created_at": "2018-04-25 20:42:10"},
+		"pull_requests": [{"number": 9, "base": {"repo": {"id": 2}}}, {"number": 3, "base": {"repo": {"id": 1}}}, {"number": 4, "base": {"repo": {"id": 1}}}]}}`)))(t)
+	equal(t, event, github.Event{Name: github.EventCheckRun, HeadSHA: "abc", CheckAppID: 5, PullRequest: 3, PullRequests: []int{3, 4}})
+}
+
 // sent compares the newest delivery of an event with want, to which it adds what all have in common.
 func (r *rig) sent(want github.Event) {
 	r.Helper()

@@ -120,7 +120,7 @@ func (r *Repo) suiteJSON(appID int64, slug, sha string) object {
 	}
 	for _, p := range r.pulls {
 		if !p.closed && p.headSHA == sha && p.headRepo == r {
-			pulls = append(pulls, object{"number": p.Number, "head": object{"ref": p.head, "sha": sha}, "base": object{"ref": p.base, "sha": p.baseSHA}})
+			pulls = append(pulls, object{"number": p.Number, "head": object{"ref": p.head, "sha": sha}, "base": object{"ref": p.base, "sha": p.baseSHA, "repo": object{"id": r.id}}})
 		}
 	}
 	suite["pull_requests"] = pulls
