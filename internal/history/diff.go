@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"path"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -29,6 +31,9 @@ const (
 	submodule = "160000"
 )
 
+// readFormats are the extensions of the files that can decide a result.
+var readFormats = []string{"", ".yaml", ".yml", ".json", ".tf", ".tfvars", ".hcl", ".tpl", ".tftpl", ".gotmpl", ".tgz", ".rego", ".env", ".txt"}
+
 // Diff compares a commit with the work tree, uncommitted and untracked files included. Submodules stay as they are.
 func (r Repo) Diff(ctx context.Context, commit string) (Diff, error) {
 	d := Diff{tree.Overlay{}, map[string]string{}, map[string]bool{}, map[string]bool{}}
@@ -39,7 +44,13 @@ func (r Repo) Diff(ctx context.Context, commit string) (Diff, error) {
 		untracked, err = r.git(ctx, "ls-files", "--others", "--exclude-standard", "-z")
 		listed <- err
 	}()
-	raw, err := r.git(ctx, "diff", "--raw", "-z", "--find-renames", "--no-abbrev", "--no-ext-diff", "--no-relative", "--ignore-submodules", commit, "--")
+	diff := func(renames string) (string, error) {
+		return r.git(ctx, "diff", "--raw", "-z", renames, "--no-abbrev", "--no-ext-diff", "--no-relative", "--ignore-submodules", commit, "--")
+	}
+	raw, err := diff("--find-renames")
+	if err != nil { // to find a rename with edits, git reads files that a filtered clone may lack
+		raw, err = diff("--find-renames=100%")
+	}
 	if err := errors.Join(err, <-listed); err != nil {
 		return d, err
 	}
@@ -68,6 +79,9 @@ func (r Repo) Diff(ctx context.Context, commit string) (Diff, error) {
 	blobs, err := r.blobs(ctx, ids)
 	for i, blob := range blobs {
 		switch {
+		case blob == nil && !slices.Contains(readFormats, strings.ToLower(path.Ext(names[i]))): // a large file that the clone left out
+			delete(d.Overlay, names[i])
+			delete(d.Deleted, names[i])
 		case blob == nil:
 			return d, fmt.Errorf("git lacks the content of %s at %s; fetch it without a filter", names[i], commit)
 		case modes[i] == link:

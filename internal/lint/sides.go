@@ -31,9 +31,9 @@ func (s *Sides) Close() { s.session.close() }
 // Side is one state.
 type Side struct{ *analysis }
 
-// Survey reads the fleet of a state, and renders none of its clusters. Only at the head is a faulty config an error.
-func (s *Sides) Survey(ctx context.Context, state tree.Overlay, cfg config.Config, isHead bool) (*Side, error) {
-	sv, err := s.session.survey(ctx, s.session.View(s.session.in.Tree.With(state)), cfg, isHead)
+// Survey reads the fleet of a state, and renders none of its clusters.
+func (s *Sides) Survey(ctx context.Context, state tree.Overlay, cfg config.Config) (*Side, error) {
+	sv, err := s.session.survey(ctx, s.session.View(s.session.in.Tree.With(state)), cfg, false)
 	if err != nil {
 		return nil, err
 	}
@@ -47,6 +47,9 @@ func (s *Side) Render(ctx context.Context) (err error) {
 	}
 	return err
 }
+
+// Fault is the UsageError of a config that points at a version which cannot be read, or nil.
+func (s *Side) Fault() error { return s.fault }
 
 // Environments are those of its config, or of the repository that holds its fleet.
 func (s *Side) Environments() []config.Environment { return s.fleet.Environments }
@@ -63,6 +66,14 @@ func (s *Side) Clusters() []fleet.Cluster {
 		clusters = append(clusters, plain)
 	}
 	return clusters
+}
+
+// Candidates look like clusters, but neither their module nor the config says so.
+func (s *Side) Candidates() (candidates []fleet.Cluster) {
+	for _, c := range s.fleet.Candidates {
+		candidates = append(candidates, fleet.Cluster{Name: c.Name, Environment: c.Environment, Version: c.Version})
+	}
+	return candidates
 }
 
 // Unread lists the parts of the fleet that could not be read.

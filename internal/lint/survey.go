@@ -24,7 +24,9 @@ type survey struct {
 	// selected are the roots of the paths. gitOps are the others that may deploy those.
 	selected, gitOps []render.Root
 
-	fleet    fleet.Fleet
+	fleet fleet.Fleet
+	// fault says which versions of the config could not be read.
+	fault    error
 	clusters []*cluster
 	services []config.Service
 	// hasFlux is set if any cluster has an entry point of Flux.
@@ -70,6 +72,8 @@ func (s *session) survey(ctx context.Context, view *render.View, cfg config.Conf
 		return nil, ctx.Err()
 	case err != nil && isHead:
 		return nil, UsageError{err}
+	case err != nil:
+		sv.fault = UsageError{err}
 	}
 	entries := slices.DeleteFunc(flux.Entries(t, sightings), func(e flux.Entry) bool { return fleet.IsSample(t, e.Dir, s.in.Paths) })
 	sv.hasFlux, sv.clusters = len(entries) > 0, join(sv.fleet, entries)

@@ -42,11 +42,11 @@ func (p *Project) Gate(ctx context.Context, ref string, in lint.Input) (promote.
 }
 
 func (g *gate) facts(ctx context.Context) (facts promote.Facts, err error) {
-	head, err := g.rendered(ctx, nil, g.in.Config, true)
+	head, err := g.rendered(ctx, nil, g.in.Config)
 	if err != nil {
 		return facts, err
 	}
-	fork, err := g.rendered(ctx, g.base.fork.Overlay, g.in.Base.Config, false)
+	fork, err := g.rendered(ctx, g.base.fork.Overlay, g.in.Base.Config)
 	if err != nil {
 		return facts, err
 	}
@@ -58,6 +58,7 @@ func (g *gate) facts(ctx context.Context) (facts promote.Facts, err error) {
 	}
 	sides := promote.Sides{
 		Fork: fork.Clusters(), Head: head.Clusters(), Tip: tip.Clusters(), Merged: merged.Clusters(),
+		ForkCandidates: fork.Candidates(), HeadCandidates: head.Candidates(),
 		Rules: tip.Environments(), Proposed: head.Environments(), Renamed: g.base.fork.Renamed, Touched: map[string]bool{},
 	}
 	for name := range maps.Keys(g.base.fork.Overlay) {
@@ -71,9 +72,11 @@ func (g *gate) facts(ctx context.Context) (facts promote.Facts, err error) {
 			return facts, err
 		}
 	}
-	facts = promote.Compare(sides)
+	if facts = promote.Compare(sides); len(facts.Identity) == 0 && head.Fault() != nil {
+		return facts, head.Fault()
+	}
 	facts.FleetRepo, facts.Unchecked = g.tipConfig.Fleet, append(facts.Unchecked, merged.Unread()...)
-	if len(sides.Merged) == 0 {
+	if len(facts.Merged) == 0 {
 		facts.Notes = append(facts.Notes, "No cluster was found, so no version could be compared; `nextminor init` writes a config that can name them.")
 	}
 	if len(facts.Changes) == 0 {
@@ -89,7 +92,7 @@ func (g *gate) facts(ctx context.Context) (facts promote.Facts, err error) {
 
 // movedBase reads the tip of a base that has gone on since the fork, alone and with the change.
 func (g *gate) movedBase(ctx context.Context) (tip, merged *lint.Side, conflicts []string, err error) {
-	if tip, err = g.rendered(ctx, g.base.tip.Overlay, g.tipConfig, false); err != nil {
+	if tip, err = g.rendered(ctx, g.base.tip.Overlay, g.tipConfig); err != nil {
 		return nil, nil, nil, err
 	}
 	state, conflicts, err := g.git().Merge(ctx, g.Tree, g.base.fork, g.base.tip)
@@ -97,7 +100,7 @@ func (g *gate) movedBase(ctx context.Context) (tip, merged *lint.Side, conflicts
 		return nil, nil, nil, err
 	}
 	cfg, _ := g.configAt(state, g.in.Config)
-	merged, err = g.rendered(ctx, state, cfg, false)
+	merged, err = g.rendered(ctx, state, cfg)
 	return tip, merged, conflicts, err
 }
 
@@ -111,8 +114,8 @@ func (g *gate) notes(conflicts []string) (notes []string) {
 	return notes
 }
 
-func (g *gate) rendered(ctx context.Context, state tree.Overlay, cfg config.Config, isHead bool) (*lint.Side, error) {
-	side, err := g.sides.Survey(ctx, state, cfg, isHead)
+func (g *gate) rendered(ctx context.Context, state tree.Overlay, cfg config.Config) (*lint.Side, error) {
+	side, err := g.sides.Survey(ctx, state, cfg)
 	if err != nil {
 		return nil, err
 	}
@@ -120,7 +123,7 @@ func (g *gate) rendered(ctx context.Context, state tree.Overlay, cfg config.Conf
 }
 
 func (g *gate) declared(ctx context.Context, state tree.Overlay, cfg config.Config) ([]fleet.Cluster, error) {
-	side, err := g.sides.Survey(ctx, state, cfg, false)
+	side, err := g.sides.Survey(ctx, state, cfg)
 	if err != nil {
 		return nil, err
 	}

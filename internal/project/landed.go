@@ -126,7 +126,7 @@ func (p past) fleetAt(ctx context.Context, key pastKey) ([]fleet.Cluster, error)
 	if key.asConfig {
 		cfg, _ = p.configAt(diff.Overlay, p.tipConfig)
 	}
-	side, err := p.sides.Survey(ctx, diff.Overlay, cfg, false)
+	side, err := p.sides.Survey(ctx, diff.Overlay, cfg)
 	if err == nil && key.rendered {
 		err = side.Render(ctx)
 	}

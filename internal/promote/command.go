@@ -16,13 +16,14 @@ type Command struct {
 
 var (
 	commandLine = regexp.MustCompile(`(?i)^ {0,3}/nextminor(?:[\s\x{a0}]+([^\s\x{a0}]+)(.*))?$`)
+	hidden      = regexp.MustCompile(`(?s)<!--.*?(-->|$)`)
 	commitFirst = regexp.MustCompile(`(?i)^([0-9a-f]{64}|[0-9a-f]{40})\b:?(.*)$`)
 )
 
-// ParseCommand finds the first command in a comment. One in a quotation or a code block is only a mention.
+// ParseCommand finds the first command in a comment. One in a quotation, a code block or hidden text is only a mention.
 func ParseCommand(comment string) (Command, bool) {
 	fenced := false
-	for line := range strings.Lines(comment) {
+	for line := range strings.Lines(hidden.ReplaceAllString(comment, "-")) {
 		line = strings.TrimRight(line, " \t\r\n")
 		if start := strings.TrimSpace(line); strings.HasPrefix(start, "```") || strings.HasPrefix(start, "~~~") {
 			fenced = !fenced

@@ -3,6 +3,7 @@ package promote
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/nextminor/nextminor/internal/config"
 	"github.com/nextminor/nextminor/internal/fleet"
@@ -15,6 +16,8 @@ type Sides struct {
 	// If the change edits the config, HeadAsBefore is the head read with the fork's, and ForkAsAfter the
 	// fork read with the head's. They show a version that moves while the config looks elsewhere.
 	HeadAsBefore, ForkAsAfter []fleet.Cluster
+	// The candidates are values that look like a cluster's version, where nothing says that they are.
+	ForkCandidates, HeadCandidates []fleet.Cluster
 	// Rules are the environments of the tip, and Proposed those of the head.
 	Rules, Proposed []config.Environment
 	// Touched holds the files that the change edits, by their names in the head. Renamed maps those to their old names.
@@ -35,6 +38,16 @@ func Compare(s Sides) Facts {
 	f.Changes = slices.DeleteFunc(f.Changes, func(c Change) bool { _, found := named(s.Merged, c.Cluster); return !found })
 	f.compare(s, s.Tip, s.Merged)
 	f.checkOldPlaces(s)
+	f.compareCandidates(s)
+	var unknown []string
+	for _, c := range s.Merged {
+		if c.Version.Text == "" {
+			unknown = append(unknown, c.Name)
+		}
+	}
+	if len(unknown) > 0 {
+		f.note("No version is known for %s, so a change to it would not be seen. `nextminor fleet` says why.", strings.Join(unknown, ", "))
+	}
 	return f
 }
 
@@ -56,11 +69,27 @@ func (f *Facts) compare(s Sides, before, after []fleet.Cluster) {
 		old := fleet.Cluster{}
 		if was, found := named(s.ForkAsAfter, now.Name); found && was.Version.Text != "" && differs(config.PromoteCluster, was.Version.Text, now.Version.Text) {
 			old = was // only the config is new to it
+		} else if was, found := named(s.ForkCandidates, now.Name); found && was.Environment == now.Environment {
+			old = was // it was there, where only a guess could find it
 		}
 		f.add(changesBetween(old, now, f.promotesAddons(now.Name)))
 	}
 	for _, old := range gone {
 		f.note("This change removes %s from the fleet; the gate will not judge it again.", old.Name)
+	}
+}
+
+// compareCandidates judges the size of the step alone: nothing says what they deploy, or in which order.
+func (f *Facts) compareCandidates(s Sides) {
+	for _, now := range s.HeadCandidates {
+		old, found := named(s.ForkCandidates, now.Name)
+		if _, taken := named(f.Merged, now.Name); taken {
+			now.Name = placeOf(now.Version).String()
+		}
+		if changes := changesBetween(old, now, false); found && len(changes) > 0 {
+			now.Environment = ""
+			f.Merged, f.Changes, f.Guessed = append(slices.Clip(f.Merged), now), append(f.Changes, changes...), append(f.Guessed, now.Name)
+		}
 	}
 }
 

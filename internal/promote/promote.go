@@ -23,6 +23,8 @@ type Facts struct {
 	// FleetRepo is the repository that declares the fleet and holds its evidence, or "" for this one.
 	FleetRepo string
 	Changes   []Change
+	// Guessed names the clusters among them that are only candidates.
+	Guessed []string
 	// Identity holds the refusals of changes that hide which cluster gets which version.
 	Identity []Check
 	// Readiness is by cluster, for those that change.

@@ -3,6 +3,7 @@ package promote
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/nextminor/nextminor/internal/config"
 	"github.com/nextminor/nextminor/internal/finding"
@@ -24,7 +25,10 @@ var namesTheTarget = []finding.Rule{finding.APIRemoved, finding.APINotServed, fi
 func (in Input) ready(v *Verdict, changes []Change) (checks []Check) {
 	cluster, newMinor := changes[0].Cluster, slices.ContainsFunc(changes, Change.ChangesMinor)
 	r, linted := in.Readiness[cluster]
-	if !linted {
+	if slices.Contains(in.Guessed, cluster) {
+		v.leave(in, Unchecked{cluster, fmt.Sprintf("%s looks like a cluster's version, but the config does not say so, and only the step was judged; `nextminor init` proposes a config", changes[0].Pos)})
+		return nil
+	} else if !linted {
 		return []Check{{Rule: GateCoverage, Outcome: Block, Message: "its manifests were not checked"}}
 	}
 	for _, f := range r.Findings {
@@ -34,12 +38,11 @@ func (in Input) ready(v *Verdict, changes []Change) (checks []Check) {
 		case f.Severity != finding.Error, newMinor && isGap(f, r.Gaps):
 		case f.New || newMinor && slices.Contains(namesTheTarget, f.Rule):
 			v.Findings = append(v.Findings, f)
-			checks = append(checks, Check{Rule: GateFindings, Outcome: Block, Message: fmt.Sprintf("%s: %s [%s]", f.Pos, f.Message, f.Rule)})
+			checks = append(checks, Check{Rule: GateFindings, Outcome: Block, Message: fmt.Sprintf("%s: %s: %s", f.Pos, f.Rule, f.Message)})
 		}
 	}
 	for _, root := range r.Gaps {
-		what := map[finding.Status]string{finding.Partial: "was read only in part", finding.Unrendered: "was not rendered", finding.Failed: "failed to render"}
-		if message := fmt.Sprintf("%s %s: %s", root.Path, what[root.Status], root.Reason); root.Status == finding.Partial || !newMinor {
+		if message := gapMessage(root); root.Status == finding.Partial || !newMinor {
 			v.leave(in, Unchecked{cluster, message})
 		} else {
 			checks = append(checks, Check{Rule: GateCoverage, Outcome: Block, Message: message + "; mend that, or ignore it with a reason in the base's config"})
@@ -59,6 +62,14 @@ func (in Input) ready(v *Verdict, changes []Change) (checks []Check) {
 		checks = append(checks, Check{Rule: GateFindings, Outcome: Pass, Message: "it is ready: nothing stands in the way in " + count(r.Objects, "object")})
 	}
 	return checks
+}
+
+func gapMessage(root finding.Root) string {
+	what := map[finding.Status]string{finding.Partial: " was read only in part", finding.Unrendered: " was not rendered", finding.Failed: " failed to render"}[root.Status]
+	if strings.Contains(root.Reason, what) {
+		what = ""
+	}
+	return root.Path + what + ": " + root.Reason
 }
 
 // isGap reports whether a finding only repeats that a root failed.

@@ -80,7 +80,10 @@ func (p *Project) owners(name string, roots []*module) ([]*module, Link) {
 			return []*module{holder}, Owned
 		}
 	}
-	return roots, Fitting
+	// One that was left behind by its module is not meant for a root that has its own of that name.
+	return slices.DeleteFunc(slices.Clone(roots), func(m *module) bool {
+		return slices.Contains(m.autoVarFiles, path.Join(m.dir, path.Base(name)))
+	}), Fitting
 }
 
 func pathParts(name string) []string {
