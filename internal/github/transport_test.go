@@ -71,7 +71,12 @@ func TestOnlyWhatIsSafeIsRetried(t *testing.T) {
 
 func TestAWaitEndsWithItsContext(t *testing.T) {
 	r := newRig(t)
-	api := must(github.NewClient(r.installation.Token(), github.Options{BaseURL: r.fake.APIURL, MaxWait: 24 * time.Hour}))(t).Repo(r.repo.Name)
+	afterAnswer := func() {}
+	options := github.Options{BaseURL: r.fake.APIURL, MaxWait: 24 * time.Hour, Now: func() time.Time {
+		afterAnswer() // the clock is read between a refusal and the real sleep
+		return epoch()
+	}}
+	api := must(github.NewClient(r.installation.Token(), options))(t).Repo(r.repo.Name)
 	r.fake.Inject(githubtest.Fault{RetryAfter: 2 * time.Hour, Times: -1})
 	ctx, cancel := context.WithTimeout(t.Context(), time.Hour)
 	defer cancel()
@@ -79,7 +84,7 @@ func TestAWaitEndsWithItsContext(t *testing.T) {
 		t.Error("a wait beyond the deadline must be an error at once")
 	}
 	ctx, cancel = context.WithCancel(t.Context())
-	r.fake.After("", cancel)
+	afterAnswer = cancel
 	fails(t, errorOf(api.Info(ctx)), context.Canceled)
 }
 

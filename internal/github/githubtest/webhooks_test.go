@@ -75,3 +75,23 @@ func TestTheAPICanLagBehindAWebhook(t *testing.T) {
 		t.Errorf("the event is %+v, %v", event, err)
 	}
 }
+
+func TestADraftIsReadiedQueuedAndDequeued(t *testing.T) {
+	s := githubtest.New(t)
+	repo := s.CreateRepo("acme/fleet", nil)
+	s.NewApp("nextminor", github.Permissions{"pull_requests": github.Read, "merge_queues": github.Read}).Install(repo)
+	repo.Commit("bump", nil)
+	pull := repo.OpenPull(githubtest.NewPull{Head: "bump", Draft: true})
+	pull.MarkReady()
+	pull.Enqueue().Dequeue()
+	var actions []string
+	for _, d := range s.Deliveries() {
+		actions = append(actions, d.Action)
+	}
+	if want := []string{"created", "opened", "ready_for_review", "enqueued", "checks_requested", "destroyed"}; !slices.Equal(actions, want) {
+		t.Errorf("got %q", actions)
+	}
+	if info := pull.Info(); info.Draft || info.State != github.Open {
+		t.Errorf("the pull request is %+v", info)
+	}
+}
