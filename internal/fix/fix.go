@@ -28,6 +28,8 @@ type Request struct {
 
 // Result is what was changed, and what was not.
 type Result struct {
+	// Targets are the minors that the clusters go to, in order.
+	Targets  []kube.Minor
 	Files    []File
 	Edits    []Edit
 	Refusals []Refusal
@@ -123,7 +125,18 @@ func Run(ctx context.Context, request Request) (Result, error) {
 	f.conclude(after, upgrade)
 	f.movePins(upgrade, files)
 	f.collect(files)
+	f.result.Targets = targetsOf(before)
 	return f.result, nil
+}
+
+func targetsOf(state *lint.State) (targets []kube.Minor) {
+	for _, stop := range state.Stops {
+		if stop.IsTarget {
+			targets = append(targets, stop.Minor)
+		}
+	}
+	slices.Sort(targets)
+	return slices.Compact(targets)
 }
 
 func (f *fixer) overlay(files map[string]string) tree.Overlay {

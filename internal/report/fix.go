@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/nextminor/nextminor/internal/finding"
@@ -42,14 +43,10 @@ func (v view) writeFixText(out *bytes.Buffer, result fix.Result, dryRun bool) {
 		}
 	}
 	for _, e := range result.Edits {
-		notes := e.Notes
-		if !e.Proved && e.Kind == fix.Conversion {
-			notes = append(notes[:len(notes):len(notes)], "No cluster renders this template today, so the edit could not be proved.")
-		}
-		line(e.Pos, v.paint(green, string(e.Kind)+":"), fmt.Sprintf("%s: %s → %s", objectName(e.Object), e.From, e.To), notes...)
+		line(e.Pos, v.paint(green, string(e.Kind)+":"), fmt.Sprintf("%s: %s → %s", objectName(e.Object), e.From, e.To), editNotes(e)...)
 	}
 	for _, r := range result.Refusals {
-		line(r.Pos, v.paint(yellow, "left as it is:"), strings.TrimPrefix(objectName(r.Object)+": "+r.Why, ": "), r.Way)
+		line(r.Pos, v.paint(yellow, "left as it is:"), v.refusal(r), r.Way)
 	}
 	if out.Len() > 0 {
 		out.WriteByte('\n')
@@ -66,6 +63,17 @@ func (v view) writeFixText(out *bytes.Buffer, result fix.Result, dryRun bool) {
 	for _, note := range result.Notes {
 		fmt.Fprintln(out, Printable(note))
 	}
+}
+
+func editNotes(e fix.Edit) []string {
+	if !e.Proved && e.Kind == fix.Conversion {
+		return append(slices.Clip(e.Notes), "No cluster renders this template today, so the edit could not be proved.")
+	}
+	return e.Notes
+}
+
+func (view) refusal(r fix.Refusal) string {
+	return strings.TrimPrefix(objectName(r.Object)+": "+r.Why, ": ")
 }
 
 type jsonFix struct {

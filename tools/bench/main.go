@@ -42,6 +42,7 @@ func works() []work {
 		{"discovery", "govuk-infrastructure", nil, bench.discovery},
 		{"clusters", "", []string{"git"}, bench.clusters},
 		{"change", "", []string{"git"}, bench.change},
+		{"gate", "", []string{"git"}, bench.gate},
 	}
 }
 
