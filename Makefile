@@ -5,7 +5,7 @@ PREFIX ?= $(HOME)/.local
 # A directory of public repositories for `make bench`; docs/benchmark.md lists them.
 CORPUS ?=
 
-.PHONY: build demo test test-servers lint bench install
+.PHONY: build demo test test-servers lint bench install dist
 
 build:
 	go build -o bin/nextminor ./cmd/lint
@@ -33,3 +33,7 @@ bench: build
 install: build
 	install -d "$(DESTDIR)$(PREFIX)/bin"
 	install bin/* "$(DESTDIR)$(PREFIX)/bin"
+
+# VERSION, PLATFORMS, COMMANDS and DIST change what is built, and where; see docs/install.md.
+dist:
+	@tools/dist/dist.sh
