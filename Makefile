@@ -9,6 +9,7 @@ CORPUS ?=
 
 build:
 	go build -o bin/nextminor ./cmd/lint
+	go build -o bin/nextminor-rotate ./cmd/rotate
 
 demo: build
 	@# A copy, so that the fleet is a tree of its own and not a directory of this repository.

@@ -27,6 +27,7 @@ var layers = [][]string{
 	{"internal/report"},
 	{"internal/project", "internal/pulls"},
 	{"internal/cli"},
+	{"internal/bot", "internal/rotate"},
 	{"cmd", "tools"},
 }
 
@@ -57,6 +58,19 @@ func TestImportsPointOneWay(t *testing.T) {
 				if to, toLayer := layerOf(own); to != from && toLayer >= fromLayer {
 					t.Errorf("%s imports %s, which is not below it", pkg, own)
 				}
+			}
+		}
+	}
+}
+
+// The clouds' SDKs are larger than all else together, and only the rotation job has a use for them.
+func TestOnlyTheRotationJobLinksTheClouds(t *testing.T) {
+	clouds := []string{"github.com/aws/", "github.com/Azure/", module + "internal/rotate/provider/eks", module + "internal/rotate/provider/aks"}
+	for pkg, imports := range importsByPackage(t) {
+		allowed := pkg == "cmd/rotate" || strings.HasPrefix(pkg, "internal/rotate/provider/eks") || strings.HasPrefix(pkg, "internal/rotate/provider/aks")
+		for _, imported := range imports {
+			if !allowed && slices.ContainsFunc(clouds, func(cloud string) bool { return strings.HasPrefix(imported, cloud) }) {
+				t.Errorf("%s imports %s, which only cmd/rotate may link", pkg, imported)
 			}
 		}
 	}

@@ -1,0 +1,104 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"k8s.io/client-go/kubernetes"
+	"k8s.io/client-go/rest"
+	"k8s.io/client-go/tools/clientcmd"
+
+	"github.com/nextminor/nextminor/internal/cli"
+	"github.com/nextminor/nextminor/internal/github"
+	"github.com/nextminor/nextminor/internal/rotate"
+	"github.com/nextminor/nextminor/internal/rotate/cluster"
+	"github.com/nextminor/nextminor/internal/rotate/hook"
+	"github.com/nextminor/nextminor/internal/rotate/output"
+	"github.com/nextminor/nextminor/internal/rotate/source"
+)
+
+// kubeconfig is a way to a cluster.
+type kubeconfig struct{ file, context string }
+
+func (g *globals) restConfig(k kubeconfig) (*rest.Config, error) {
+	rules := &clientcmd.ClientConfigLoadingRules{ExplicitPath: k.file, Precedence: filepath.SplitList(g.Getenv("KUBECONFIG"))}
+	if home := cmp.Or(g.Getenv("HOME"), g.Getenv("USERPROFILE")); len(rules.Precedence) == 0 && home != "" {
+		rules.Precedence = []string{filepath.Join(home, clientcmd.RecommendedHomeDir, clientcmd.RecommendedFileName)}
+	}
+	config, err := clientcmd.NewNonInteractiveDeferredLoadingClientConfig(rules, &clientcmd.ConfigOverrides{CurrentContext: k.context}).ClientConfig()
+	if clientcmd.IsEmptyConfig(err) {
+		return nil, errors.New("no kubeconfig was found; give --kubeconfig, or set KUBECONFIG")
+	} else if err != nil {
+		return nil, fmt.Errorf("kubeconfig: %w", err)
+	}
+	return config, nil
+}
+
+func (g *globals) client() (kubernetes.Interface, error) {
+	config, err := g.restConfig(g.workload)
+	if err != nil {
+		return nil, err
+	}
+	return cluster.Connect(config)
+}
+
+// job reads the repository. The caller closes the source.
+func (g *globals) job(ctx context.Context, args []string) (job rotate.Job, src *source.Source, err error) {
+	if src, err = source.Open(g.options, args, g.cluster); err != nil {
+		return job, nil, err
+	}
+	defer func() {
+		if err != nil {
+			src.Close()
+		}
+	}()
+	if job.Target, err = src.Now(ctx); err != nil {
+		return job, src, cli.Failed(err)
+	}
+	if job.Client, err = g.client(); err != nil {
+		return job, src, err
+	}
+	log := output.NewLog(g.Stderr)
+	job.Addons, job.Name, job.Observe = src.Addons(), g.name(), log.Event
+	job.Hooks = hook.Runner{Dir: src.Git().Dir, Env: g.commandEnv(), Log: log.Command}
+	job.Providers, err = g.providers(ctx, job)
+	return job, src, err
+}
+
+// commandEnv lets a command's kubectl reach the cluster that the run does.
+func (g *globals) commandEnv() []string {
+	env := append(os.Environ(), "NEXTMINOR_CLUSTER="+g.cluster, "NEXTMINOR_CONTEXT="+g.workload.context)
+	if file, err := filepath.Abs(g.workload.file); err == nil && g.workload.file != "" {
+		env = append(env, "KUBECONFIG="+file)
+	}
+	return env
+}
+
+// name tells this process from any other.
+func (g *globals) name() string {
+	host, _ := os.Hostname() // the random part alone is unique
+	return strings.TrimPrefix(g.Getenv("USER")+"@", "@") + host + "/" + strings.ToLower(rand.Text()[:6])
+}
+
+// github gives nil without a token, or offline.
+func (g *globals) github(src *source.Source) (*github.Repo, error) {
+	token := g.Getenv("GITHUB_TOKEN")
+	if token == "" || g.options.Offline {
+		return nil, nil
+	}
+	name := cmp.Or(g.Getenv("GITHUB_REPOSITORY"), src.Repository())
+	if name == "" {
+		return nil, errors.New("the repository's name on GitHub is not known; set GITHUB_REPOSITORY to OWNER/NAME")
+	}
+	client, err := github.NewClient(token, github.Options{BaseURL: g.Getenv("GITHUB_API_URL")})
+	if err != nil {
+		return nil, fmt.Errorf("GITHUB_API_URL: %w", err)
+	}
+	return client.Repo(name), nil
+}

@@ -1,0 +1,128 @@
+// Package approval checks that what a run would roll out is what a pull request approved.
+//
+// It takes nobody's word for it. The checkout must declare what the tip of the
+// protected branch does, and each value must have come with a merged pull
+// request on whose head the trusted App's check passed, and which has its
+// approvals. If GitHub cannot answer, that is an error and never a pass.
+package approval
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/nextminor/nextminor/internal/config"
+	"github.com/nextminor/nextminor/internal/github"
+	"github.com/nextminor/nextminor/internal/promote"
+	"github.com/nextminor/nextminor/internal/pulls"
+	"github.com/nextminor/nextminor/internal/rotate"
+	"github.com/nextminor/nextminor/internal/rotate/source"
+	"github.com/nextminor/nextminor/internal/rotate/state"
+	"github.com/nextminor/nextminor/internal/rotate/target"
+)
+
+// Verifier checks one cluster's target against one repository. Its refusals are rotate.Refusal.
+type Verifier struct {
+	Repo   *github.Repo
+	Source *source.Source
+	Target target.Cluster
+}
+
+// Merged refuses a pull request that is not.
+func (v Verifier) Merged(ctx context.Context, number int) error {
+	pull, err := v.Repo.PullRequest(ctx, number)
+	switch {
+	case errors.Is(err, github.ErrNotFound):
+		return rotate.Refuse("%s has no pull request #%d, or the token may not see it", v.Repo.Name(), number)
+	case err == nil && !pull.Merged:
+		return rotate.Refuse("pull request #%d is not merged", number)
+	}
+	return err
+}
+
+// Verify gives the pull requests that set the subjects, if all of them pass.
+func (v Verifier) Verify(ctx context.Context, subjects []target.Subject) (verified []state.PullRequest, err error) {
+	if v.Target.Settings.Approval.App == "" {
+		return nil, rotate.Refuse("the config does not say whose check to trust; set rotation.approval.app of cluster %s to the App's slug, or to github-actions for the Action", v.Target.Name)
+	}
+	b, err := v.protectedBranch(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for _, subject := range subjects {
+		change, err := b.changeOf(ctx, subject)
+		if err != nil {
+			return nil, err
+		}
+		if slices.ContainsFunc(verified, func(p state.PullRequest) bool { return p.Merge == change.commit }) {
+			continue
+		}
+		pull, err := v.check(ctx, b, subject, change)
+		if err != nil {
+			return nil, err
+		}
+		verified = append(verified, pull)
+	}
+	return verified, nil
+}
+
+func (v Verifier) check(ctx context.Context, b *branch, subject target.Subject, c change) (state.PullRequest, error) {
+	candidates, err := v.Repo.PullRequestsFor(ctx, c.commit)
+	if err != nil {
+		return state.PullRequest{}, err
+	}
+	i := slices.IndexFunc(candidates, func(p github.PullRequest) bool { return p.Merged && p.BaseRef == b.name })
+	if i < 0 {
+		return state.PullRequest{}, rotate.Refuse("%s was set by commit %.12s, which no pull request merged into %s", subject, c.commit, b.name)
+	}
+	pull := candidates[i]
+	if err := v.gatePassed(ctx, pull); err != nil {
+		return state.PullRequest{}, err
+	}
+	// The rules before the change count too, so that it cannot have loosened its own.
+	approvers, err := v.approvers(ctx, pull, c.before, b.tip.Rules)
+	return state.PullRequest{Repo: v.Repo.Name(), Number: pull.Number, Head: pull.HeadSHA, Merge: c.commit, Approvers: approvers}, err
+}
+
+// gatePassed goes by the App as well as the name, since any workflow can make a check of any name.
+func (v Verifier) gatePassed(ctx context.Context, pull github.PullRequest) error {
+	runs, err := v.Repo.CheckRuns(ctx, pull.HeadSHA)
+	if err != nil {
+		return err
+	}
+	trusted := v.Target.Settings.Approval
+	newest := slices.IndexFunc(runs, func(run github.CheckRun) bool {
+		return run.Name == trusted.Check && (strings.EqualFold(run.AppSlug, strings.TrimSuffix(trusted.App, "[bot]")) || strconv.FormatInt(run.AppID, 10) == trusted.App)
+	})
+	switch {
+	case newest < 0:
+		return rotate.Refuse("the head of pull request #%d has no check %q by %s; if it has expired, use --approve", pull.Number, trusted.Check, trusted.App)
+	case runs[newest].Conclusion != github.Success: // not neutral or skipped either, which satisfy a branch's protection
+		return rotate.Refuse("the check %q did not pass on the head of pull request #%d: it is %s", trusted.Check, pull.Number,
+			cmp.Or(string(runs[newest].Conclusion), string(runs[newest].Status)))
+	}
+	return nil
+}
+
+func (v Verifier) approvers(ctx context.Context, pull github.PullRequest, all ...config.Environment) (logins []string, err error) {
+	people := &pulls.People{Repo: v.Repo}
+	for _, rules := range all {
+		people.Lists = append(people.Lists, rules.Approvers...)
+	}
+	reviewed := promote.Pull{Author: pull.Author, Head: pull.HeadSHA}
+	if reviewed.Reviews, err = people.Reviews(ctx, pull.Number); err != nil {
+		return nil, err
+	}
+	for _, rules := range all {
+		var passedOver []string
+		if logins, passedOver = reviewed.Approvers(rules.Approvers); len(logins) < rules.Approvals {
+			why := fmt.Sprintf("pull request #%d has %d of the %d approvals that %s needs", pull.Number, len(logins), rules.Approvals, rules.Name)
+			return nil, rotate.Refuse("%s", strings.Join(slices.Concat([]string{why}, passedOver, people.Notes), "; "))
+		}
+	}
+	return logins, nil
+}

@@ -1,0 +1,152 @@
+// Package rotate brings a cluster's control plane and nodes to their declared versions.
+//
+// Nothing is touched until the whole plan has passed preflight and is approved.
+// Each step is chosen from what the cluster shows, so a run may be killed at any
+// point and the next goes on. A time-out is a failure. The first failure stops
+// the whole run, which then undoes its own cordons and taints and no others.
+package rotate
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"k8s.io/client-go/kubernetes"
+
+	"github.com/nextminor/nextminor/internal/config"
+	"github.com/nextminor/nextminor/internal/matrix"
+	"github.com/nextminor/nextminor/internal/rotate/cluster"
+	"github.com/nextminor/nextminor/internal/rotate/hook"
+	"github.com/nextminor/nextminor/internal/rotate/preflight"
+	"github.com/nextminor/nextminor/internal/rotate/provider"
+	"github.com/nextminor/nextminor/internal/rotate/state"
+	"github.com/nextminor/nextminor/internal/rotate/target"
+)
+
+// Job is one cluster, its target, and the means to get there.
+type Job struct {
+	Client    kubernetes.Interface
+	Target    target.Cluster
+	Providers provider.Set
+	// Hooks runs the smoke test and the pre-drain commands.
+	Hooks  hook.Runner
+	Addons *matrix.Matrix
+	// Name tells this process from others, in the Lease and on nodes.
+	Name string
+	// OwnPod is the pod that this process runs in, if it runs in the cluster.
+	OwnPod cluster.Key
+	// Poll is how often a provider is asked how far it is. The cluster itself is watched.
+	Poll time.Duration
+	// Observe is told of each step, from any goroutine.
+	Observe func(state.Event)
+}
+
+func (j Job) store() state.Store {
+	return state.Store{Client: j.Client, Namespace: j.Target.Settings.Namespace}
+}
+
+// Plan only reads. An error means that the cluster could not be read; all else is a blocker.
+func (j Job) Plan(ctx context.Context) (preflight.Plan, error) {
+	plan, _, err := j.plan(ctx)
+	return plan, err
+}
+
+func (j Job) plan(ctx context.Context) (plan preflight.Plan, in preflight.Input, err error) {
+	plan = preflight.Empty(j.Target.Name, "")
+	lacking, err := preflight.Lacking(ctx, j.Client, preflight.ReadRights(j.Target))
+	if plan.Blockers = append(plan.Blockers, lacking...); err != nil || len(lacking) > 0 {
+		return plan, in, err
+	}
+	if in, err = j.read(ctx); err != nil {
+		return plan, in, err
+	}
+	plan = preflight.Make(in)
+	if plan.HasWork() {
+		plan.Confirm(ctx, j.Client)
+		lacking, err = preflight.Lacking(ctx, j.Client, preflight.RunRights(j.Target, plan))
+		plan.Blockers = append(append(plan.Blockers, lacking...), j.missingCommands(plan)...)
+	}
+	return plan, in, err
+}
+
+func (j Job) read(ctx context.Context) (in preflight.Input, err error) {
+	in = preflight.Input{Target: j.Target, Addons: j.Addons, Forecasts: map[string]provider.Forecast{}}
+	uid, err := cluster.UID(ctx, j.Client)
+	if err != nil {
+		return in, err
+	}
+	in.Digest = j.Target.Digest(uid)
+	if in.Server, err = cluster.Version(ctx, j.Client); err != nil {
+		return in, err
+	}
+	if in.Record, err = j.store().Load(ctx); err != nil {
+		return in, err
+	}
+	snapshot, err := cluster.Read(ctx, j.Client)
+	if err != nil {
+		return in, err
+	}
+	if in, err = j.at(in, snapshot); err != nil {
+		return in, err
+	}
+	if by := j.Target.ControlPlaneProvider(); by != "" && j.Target.Version.Known() {
+		in.Forecasts[""] = describe(ctx, j.Providers[by].ControlPlane(j.Target.Version))
+	}
+	for _, pool := range j.Target.Pools {
+		if in.Survey(pool).Strategy == config.Managed {
+			in.Forecasts[pool.Name] = describe(ctx, j.Providers[pool.Provider].Pool(pool))
+		}
+	}
+	return in, context.Cause(ctx)
+}
+
+// describe turns a provider that cannot be read into a blocker, so that the rest of the plan still shows.
+func describe(ctx context.Context, upgrade provider.Upgrade) provider.Forecast {
+	forecast, err := upgrade.Describe(ctx)
+	if err != nil {
+		return provider.Forecast{Unread: err.Error()}
+	}
+	return forecast
+}
+
+// at is the input with the cluster as a snapshot shows it.
+func (j Job) at(in preflight.Input, s *cluster.Snapshot) (_ preflight.Input, err error) {
+	in.Snapshot, in.Marks = s, map[string]state.Mark{}
+	for _, node := range s.Nodes {
+		if in.Marks[node.Name], err = j.store().MarkOf(node); err != nil {
+			return in, err
+		}
+	}
+	for _, pod := range s.Pods {
+		if cluster.KeyOf(pod) == j.OwnPod {
+			in.OwnNode = pod.Spec.NodeName
+		}
+	}
+	return in, nil
+}
+
+// missingCommands finds now what would otherwise fail with a node already drained.
+func (j Job) missingCommands(plan preflight.Plan) (issues []preflight.Issue) {
+	commands := []config.Command{j.Target.Settings.SmokeTest}
+	if plan.ControlPlane != nil {
+		commands = append(commands, j.Target.Settings.ControlPlane.Commands...)
+	}
+	for _, pool := range plan.Pools {
+		if c := pool.Declared.Commands; pool.Strategy != config.Watch {
+			commands = append(commands, c.Upgrade, c.Add, c.Remove, c.PreDrain)
+		}
+	}
+	for _, command := range commands {
+		if command == nil {
+			continue
+		}
+		if _, err := j.Hooks.Find(command); err != nil {
+			issues = append(issues, preflight.Issue{Rule: preflight.RuleConfig, Message: fmt.Sprint("the command ", err)})
+		}
+	}
+	return slices.Compact(issues)
+}
+
+func (j Job) poll() time.Duration { return cmp.Or(j.Poll, 15*time.Second) }

@@ -1,0 +1,119 @@
+// Package output words plans, progress, status and reports.
+//
+// Names and messages come from a cluster, a cloud or a command, so each is made
+// harmless to a terminal, a CI log or a Markdown page before it is written.
+package output
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/nextminor/nextminor/internal/evidence"
+	"github.com/nextminor/nextminor/internal/report"
+	"github.com/nextminor/nextminor/internal/rotate"
+	"github.com/nextminor/nextminor/internal/rotate/preflight"
+	"github.com/nextminor/nextminor/internal/rotate/state"
+)
+
+// The formats.
+const (
+	Text     = "text"
+	JSON     = "json"
+	Markdown = "markdown"
+)
+
+func writeJSON[T preflight.Plan | rotate.Status | evidence.Report](w io.Writer, value T) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(value)
+}
+
+// page gathers lines of text.
+type page struct{ strings.Builder }
+
+func (p *page) line(format string, args ...any) {
+	p.WriteString(report.Printable(fmt.Sprintf(format, args...)) + "\n")
+}
+
+func (p *page) blank() { p.WriteString("\n") }
+
+func (p *page) writeTo(w io.Writer) error {
+	_, err := io.WriteString(w, p.String())
+	return err
+}
+
+func count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// Log writes a run's progress, a line for each step. It is safe for concurrent use.
+type Log struct {
+	mu sync.Mutex
+	w  io.Writer
+}
+
+// NewLog writes to w.
+func NewLog(w io.Writer) *Log { return &Log{w: w} }
+
+// Event writes one step. The end of a run is left to whoever gets its result.
+func (l *Log) Event(e state.Event) {
+	text := e.Message
+	if e.Node != "" {
+		text = e.Node + ": " + text
+	}
+	switch e.Reason {
+	case state.RotationDone, state.RotationHalted, state.RotationAborted, state.RotationPaused:
+	case state.Warning:
+		l.write("warning: " + text)
+	case state.NodeStep:
+		l.write("  " + text)
+	case state.Detail:
+		l.write("    " + text)
+	default:
+		l.write(text)
+	}
+}
+
+// Command writes one line of a command's output.
+func (l *Log) Command(what, line string) {
+	l.write("    " + what + " | " + strings.ReplaceAll(line, "\t", "    "))
+}
+
+func (l *Log) write(text string) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	fmt.Fprintf(l.w, "%s %s\n", time.Now().Format(time.TimeOnly), report.Printable(text))
+}
+
+// Refusal says why nothing was touched.
+func Refusal(w io.Writer, r rotate.Refusal) error {
+	var p page
+	p.issues("blocker", r.Blockers)
+	p.line("Refused: %s. Nothing was changed.", r.Why)
+	return p.writeTo(w)
+}
+
+// Stop says why a rotation did not finish.
+func Stop(w io.Writer, s rotate.Stop) error {
+	var p page
+	if s.Phase == state.Halted {
+		p.line("Halted: %s.", s.Why)
+	} else {
+		p.line("The run was %s.", s.Why)
+	}
+	return p.writeTo(w)
+}
+
+func (p *page) issues(kind string, issues []preflight.Issue) {
+	for _, issue := range issues {
+		p.line("%s: %s [%s]", kind, issue.Message, issue.Rule)
+	}
+}

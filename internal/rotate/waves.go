@@ -1,0 +1,137 @@
+package rotate
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/nextminor/nextminor/internal/config"
+	"github.com/nextminor/nextminor/internal/rotate/cluster"
+	"github.com/nextminor/nextminor/internal/rotate/preflight"
+	"github.com/nextminor/nextminor/internal/rotate/provider"
+	"github.com/nextminor/nextminor/internal/rotate/state"
+)
+
+// trustAfter is how many waves must pass before budgets alone set the pace. In place, it is the second that first puts pods on an upgraded node.
+const trustAfter = 2
+
+// wave is a preflight.Wave that is being carried out.
+type wave struct {
+	preflight.Wave
+	pool     preflight.Pool
+	machines provider.Machines
+	trusted  bool
+	// baseline holds the owners whose pods it moved.
+	baseline cluster.Baseline
+}
+
+func (r *run) pool(ctx context.Context, pool preflight.Pool) error {
+	if pool.Strategy != config.InPlace && pool.Strategy != config.Surge {
+		return r.follow(ctx, pool)
+	}
+	machines, ok := r.Providers[pool.Provider].(provider.Machines)
+	if !ok {
+		return fmt.Errorf("the provider %s cannot change single nodes of pool %s", pool.Provider, pool.Name)
+	}
+	for done := 0; ; done++ {
+		w, left, err := r.nextWave(ctx, pool, done > 0)
+		if err != nil {
+			return err
+		}
+		if left == 0 {
+			return r.closePool(ctx, w.pool, done == 0)
+		}
+		w.machines, w.trusted = machines, done >= trustAfter
+		title := fmt.Sprintf("pool %s, wave %d of %d", pool.Name, done+1, done+left)
+		if err := r.carryOut(ctx, title, w); err != nil {
+			return fmt.Errorf("%s: %w", title, err)
+		}
+	}
+}
+
+// nextWave chooses from the cluster as it is now, and counts the waves that are left. It gives a passing blocker time to pass.
+func (r *run) nextWave(ctx context.Context, pool preflight.Pool, proved bool) (w *wave, left int, err error) {
+	told := false
+	err = r.view.Await(ctx, r.Target.Settings.Timeouts.Validate, func(s *cluster.Snapshot) (cluster.Pending, error) {
+		in, pool, err := r.look(s, pool)
+		if err != nil {
+			return "", err
+		}
+		if pool.Strategy == config.Watch {
+			return "", fmt.Errorf("another tool has taken over nodes of pool %s", pool.Name)
+		}
+		waves := in.Waves(pool, proved)
+		if w, left = (&wave{pool: pool}), len(waves); left == 0 {
+			return "", nil
+		}
+		if w.Wave = waves[0]; w.Resumed {
+			return "", nil
+		}
+		blockers := preflight.Recheck(in, pool, w.Wave)
+		if len(blockers) == 0 {
+			return "", nil
+		}
+		if !told {
+			told = true
+			r.say(ctx, state.Detail, "", "the next wave waits: %s", blockers[0].Message)
+		}
+		return cluster.Pending(blockers[0].Message), nil
+	})
+	return w, left, err
+}
+
+func (r *run) carryOut(ctx context.Context, title string, w *wave) error {
+	r.in.Record.Pools = setPool(r.in.Record.Pools, w.pool)
+	if w.pool.Strategy == config.Surge && !w.Resumed {
+		r.in.Record.Surge = surgeOf(w)
+	}
+	if err := r.announce(ctx, state.WaveStarted, "%s%s: %s", title, w.Traits(), strings.Join(w.Nodes, ", ")); err != nil {
+		return err
+	}
+	// The whole pool gets only what is harmless. A pod then moves once, to a node that is already up to date.
+	untainted := slices.DeleteFunc(slices.Clone(w.pool.Stale), func(node *corev1.Node) bool {
+		return slices.ContainsFunc(node.Spec.Taints, func(t corev1.Taint) bool { return t.Key == state.TaintKey })
+	})
+	err := r.edit(ctx, names(untainted), func(_ string, node *state.Node) {
+		if node.Taint(); !node.Step.InWave() {
+			node.Step = state.Outdated
+		}
+	})
+	if err != nil {
+		return err
+	}
+	if w.pool.Strategy == config.Surge {
+		err = r.surge(ctx, w)
+	} else {
+		err = r.inPlace(ctx, w)
+	}
+	if err != nil {
+		return err
+	}
+	return r.announce(ctx, state.WaveValidated, "%s is validated", title)
+}
+
+func (r *run) closePool(ctx context.Context, pool preflight.Pool, smoke bool) error {
+	err := r.awaitHealth(ctx, pool, nil, nil)
+	if err == nil && smoke {
+		err = r.smokeTest(ctx, pool.Name)
+	}
+	if err != nil {
+		return fmt.Errorf("pool %s: %w", pool.Name, err)
+	}
+	in, pool, err := r.look(r.view.Snapshot(), pool)
+	r.in.Record.Pools = setPool(r.in.Record.Pools, pool)
+	marked := slices.DeleteFunc(names(pool.Members), func(name string) bool { return in.Marks[name].Step == "" })
+	return errors.Join(err, r.edit(ctx, marked, func(_ string, node *state.Node) { node.Forget() }))
+}
+
+func names(nodes []*corev1.Node) (names []string) {
+	for _, node := range nodes {
+		names = append(names, node.Name)
+	}
+	return names
+}
