@@ -56,12 +56,13 @@ type CheckRun struct {
 	AppID          int64
 	AppSlug        string // github-actions for a workflow's job
 	URL            string
+	Started        time.Time
 }
 
 func checkRunOf(c *gh.CheckRun) CheckRun {
 	return CheckRun{
 		c.GetID(), c.GetName(), c.GetHeadSHA(), CheckStatus(c.GetStatus()), Conclusion(c.GetConclusion()), c.GetExternalID(),
-		c.GetOutput().GetTitle(), c.GetOutput().GetSummary(), c.GetApp().GetID(), c.GetApp().GetSlug(), c.GetHTMLURL(),
+		c.GetOutput().GetTitle(), c.GetOutput().GetSummary(), c.GetApp().GetID(), c.GetApp().GetSlug(), c.GetHTMLURL(), c.GetStartedAt().Time,
 	}
 }
 

@@ -23,7 +23,7 @@ import (
 type Options struct {
 	Config, Policies, CacheDir string
 	Offline                    bool
-	// Repos are local checkouts, as OWNER/NAME=DIR.
+	// Repos are local checkouts, as OWNER/NAME=DIR, or as OWNER/NAME@REF=DIR for one ref alone.
 	Repos []string
 	// Bundles are files or directories, beside those of the config.
 	Bundles []string

@@ -22,7 +22,8 @@ func (p *Project) renderOptions() (render.Options, error) {
 	}
 	for _, pair := range p.Repos {
 		name, dir, _ := strings.Cut(pair, "=")
-		if _, err := config.ParseRepo(name); err != nil || dir == "" {
+		repo, _, _ := strings.Cut(name, "@")
+		if _, err := config.ParseRepo(repo); err != nil || dir == "" {
 			return options, fmt.Errorf("--repo %s: write it as OWNER/NAME=DIR", pair)
 		}
 		resolved, err := tree.RealPath(dir)

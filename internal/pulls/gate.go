@@ -23,6 +23,8 @@ type Subject struct {
 	Repo *github.Repo
 	// Pull is nil for a change that is no pull request.
 	Pull *github.PullRequest
+	// Fleet is the repository that holds the evidence, if that takes another token than Repo's.
+	Fleet *github.Repo
 	// OwnEvidence is set if the input has its evidence already.
 	OwnEvidence bool
 	// App is the login of the App, whose records tie an override to a commit. It is "" for other callers.
@@ -32,7 +34,7 @@ type Subject struct {
 // Decide completes the input from GitHub, and gives the verdict.
 func Decide(ctx context.Context, in promote.Input, s Subject) (_ promote.Verdict, err error) {
 	if !s.OwnEvidence {
-		if in.Evidence, err = readEvidence(ctx, s.Repo, in); err != nil {
+		if in.Evidence, err = readEvidence(ctx, cmp.Or(s.Fleet, s.Repo), in); err != nil {
 			return promote.Verdict{}, err
 		}
 	}

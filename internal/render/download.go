@@ -76,8 +76,10 @@ func (r *Renderer) checkoutOf(ownerName string) (repo, dir string) {
 
 // Checkout is the directory of the operating system that holds another repository of the fleet.
 func (r *Renderer) Checkout(ctx context.Context, repo, ref string) (string, error) {
-	if _, dir := r.checkoutOf(repo); dir != "" {
-		return dir, nil
+	for _, name := range []string{repo + "@" + ref, repo} {
+		if _, dir := r.checkoutOf(name); dir != "" {
+			return dir, nil
+		}
 	}
 	checkout, err := r.Remote.Git(ctx, r.Remote.RepoURL(repo), ref)
 	return checkout.Dir, err

@@ -89,6 +89,7 @@ func New(o Options) *Client {
 		Cache:    cmp.Or(o.Limits.Cache, 4096*mebibyte),
 	}
 	c := &Client{options: o, cache: newCache(o.CacheDir, o.Limits.Cache), guard: newGuard(o.Allow)}
+	c.guard.hosted = o.Hosted
 	c.helmRepositories = sync.OnceValues(c.readHelmRepositories)
 	c.http = &http.Client{Transport: transport{c}, CheckRedirect: checkRedirect}
 	c.registry = &auth.Client{Client: c.http, Cache: auth.NewCache(), Credential: c.registryLogin}

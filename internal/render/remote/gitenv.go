@@ -53,7 +53,7 @@ func (r gitRun) environment(ctx context.Context, network bool) ([]string, error)
 // hostSettings admits the host, holds git to the addresses that were judged, and hands it the login.
 func (r gitRun) hostSettings(ctx context.Context) (settings [][2]string, err error) {
 	host := endpointOf(&r.url.URL)
-	if err := r.guard.ready(host); err != nil {
+	if err := cmp.Or(r.guard.admitScheme(r.url.Scheme), r.guard.ready(host)); err != nil {
 		return nil, err
 	}
 	addresses, err := r.guard.lookUp(ctx, host)

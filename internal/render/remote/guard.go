@@ -45,11 +45,15 @@ type guard struct {
 	allow   []string
 	refuses func(netip.Addr) bool
 	down    sync.Map // endpoint to *fault
+
+	hosted  *Hosted
+	resolve func(ctx context.Context, network, host string) ([]netip.Addr, error)
+	dial    func(ctx context.Context, network, address string) (net.Conn, error)
 }
 
 // Link-local addresses are where clouds hand out a machine's credentials.
 func newGuard(allow []string) *guard {
-	return &guard{allow: slices.Clone(allow), refuses: netip.Addr.IsLinkLocalUnicast}
+	return &guard{allow: slices.Clone(allow), refuses: netip.Addr.IsLinkLocalUnicast, resolve: net.DefaultResolver.LookupNetIP, dial: new(net.Dialer).DialContext}
 }
 
 var (
@@ -64,6 +68,8 @@ func (g *guard) admit(e endpoint) error {
 	switch {
 	case err != nil && (!hostName.MatchString(e.host) || numericName.MatchString(e.host)), ip.Zone() != "":
 		return fail(ErrInvalid, "the address has no valid host")
+	case g.hosted != nil && !slices.ContainsFunc(g.hosted.Hosts, e.matches):
+		return fail(ErrNotAllowed, "the App's operator does not allow downloads from %s", e)
 	case g.allow != nil && !slices.ContainsFunc(g.allow, e.matches):
 		return fail(ErrNotAllowed, "%s is not in remote.allow", e)
 	case err == nil:
@@ -82,6 +88,9 @@ func (e endpoint) matches(pattern string) bool {
 }
 
 func (g *guard) admitAddress(ip netip.Addr) error {
+	if g.hosted != nil {
+		return g.hosted.admitAddress(ip.Unmap())
+	}
 	if g.refuses(ip.Unmap()) {
 		return fail(ErrNotAllowed, "%s is a link-local address, which is never asked", ip.Unmap())
 	}
@@ -98,11 +107,14 @@ func (g *guard) control(_, address string, _ syscall.RawConn) error {
 }
 
 // lookUp judges a host's addresses for a connection that git or a proxy makes.
-// A name that does not resolve passes, since it may be an SSH alias or known only to the proxy.
+// Unless hosted, a name that does not resolve passes, since it may be an SSH alias or known only to the proxy.
 func (g *guard) lookUp(ctx context.Context, e endpoint) ([]netip.Addr, error) {
 	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
 	defer cancel()
-	addresses, _ := net.DefaultResolver.LookupNetIP(ctx, "ip", e.host)
+	addresses, _ := g.resolve(ctx, "ip", e.host)
+	if g.hosted != nil && len(addresses) == 0 {
+		return nil, fail(ErrUnreachable, "%s does not resolve", e)
+	}
 	for _, ip := range addresses {
 		if err := g.admitAddress(ip); err != nil {
 			return nil, err

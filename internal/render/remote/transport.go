@@ -20,7 +20,7 @@ type transport struct{ *Client }
 
 func (t transport) RoundTrip(request *http.Request) (*http.Response, error) {
 	caller, host := request.Context(), endpointOf(request.URL)
-	if err := t.guard.ready(host); err != nil {
+	if err := cmp.Or(t.guard.admitScheme(request.URL.Scheme), t.guard.ready(host)); err != nil {
 		return nil, err
 	}
 	base, err := t.transports.do(caller, request.URL.Scheme+host.host+":"+host.port, func() (*http.Transport, error) {
@@ -73,16 +73,19 @@ func (c *Client) newTransport(ctx context.Context, u *url.URL) (*http.Transport,
 	if err != nil {
 		return nil, fail(ErrInvalid, "the proxy's address is not valid")
 	}
-	dialer := &net.Dialer{Control: c.guard.control}
+	dial := (&net.Dialer{Control: c.guard.control}).DialContext
+	if c.guard.hosted != nil {
+		dial = c.guard.dialJudged
+	}
 	if proxy != nil {
 		if _, err := c.guard.lookUp(ctx, endpointOf(u)); err != nil {
 			return nil, err
 		}
-		dialer.Control = nil // the proxy is the user's own choice
+		dial = c.guard.dial // the proxy is the user's own choice
 	}
 	settings, err := c.tlsFor(u)
 	return &http.Transport{
-		Proxy: http.ProxyURL(proxy), DialContext: dialer.DialContext,
+		Proxy: http.ProxyURL(proxy), DialContext: dial,
 		TLSClientConfig: settings, TLSHandshakeTimeout: c.options.Timeout, ForceAttemptHTTP2: true,
 		MaxIdleConnsPerHost: 8, IdleConnTimeout: 30 * time.Second, MaxResponseHeaderBytes: mebibyte,
 	}, err

@@ -2,8 +2,8 @@ package worker
 
 import "syscall"
 
-// capMemory sets RLIMIT_DATA. RLIMIT_AS would count the address space that Go reserves and never uses.
-func capMemory(bytes int64) error {
+// CapMemory sets RLIMIT_DATA. RLIMIT_AS would count the address space that Go reserves and never uses.
+func CapMemory(bytes int64) error {
 	var limit syscall.Rlimit
 	if err := syscall.Getrlimit(syscall.RLIMIT_DATA, &limit); err != nil {
 		return err

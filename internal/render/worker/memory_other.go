@@ -9,9 +9,9 @@ import (
 	"time"
 )
 
-// capMemory watches the heap, since only Linux enforces RLIMIT_DATA on mapped
+// CapMemory watches the heap, since only Linux enforces RLIMIT_DATA on mapped
 // memory. One huge allocation can pass the cap before the next look.
-func capMemory(bytes int64) error {
+func CapMemory(bytes int64) error {
 	go func() {
 		heap := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
 		for range time.Tick(20 * time.Millisecond) {

@@ -164,7 +164,7 @@ func confine(memory int64) error {
 	os.Stdout = os.Stderr     // the real one carries results
 	debug.SetMaxStack(maxStack)
 	go pace(memory)
-	return capMemory(memory)
+	return CapMemory(memory)
 }
 
 // pace lets garbage grow to a fixed size, since rendering makes much and keeps
