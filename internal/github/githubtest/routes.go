@@ -71,6 +71,10 @@ func routes() []route {
 		{"checks/update", "PATCH" + repo + "/check-runs/{check_run_id}", "checks", updateCheck},
 		{"checks/list-for-ref", "GET" + repo + "/commits/{ref}/check-runs", "checks", listChecks},
 
+		{"actions/list-workflow-runs-for-repo", "GET" + repo + "/actions/runs", "actions", listWorkflowRuns},
+		{"actions/list-jobs-for-workflow-run", "GET" + repo + "/actions/runs/{run_id}/jobs", "actions", listJobs},
+		{"actions/re-run-job-for-workflow-run", "POST" + repo + "/actions/jobs/{job_id}/rerun", "actions", rerunJob},
+
 		{"repos/list-deployments", "GET" + repo + "/deployments", "deployments", listDeployments},
 		{"repos/create-deployment", "POST" + repo + "/deployments", "deployments", createDeployment},
 		{"repos/list-deployment-statuses", "GET" + repo + "/deployments/{deployment_id}/statuses", "deployments", listStatuses},

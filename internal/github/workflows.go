@@ -1,0 +1,56 @@
+package github
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+
+	gh "github.com/google/go-github/v60/github"
+)
+
+// WorkflowRun is a run of a workflow, at its latest attempt.
+type WorkflowRun struct {
+	ID, Workflow int64
+	Event        EventName
+	Completed    bool
+}
+
+// WorkflowRuns lists those for a commit, newest first. A pull request's are under its head. It needs actions:read.
+func (r *Repo) WorkflowRuns(ctx context.Context, sha string) ([]WorkflowRun, error) {
+	return collect(func(run *gh.WorkflowRun) WorkflowRun {
+		return WorkflowRun{run.GetID(), run.GetWorkflowID(), EventName(run.GetEvent()), run.GetStatus() == string(CheckCompleted)}
+	}, func(page gh.ListOptions) ([]*gh.WorkflowRun, *gh.Response, error) {
+		runs, response, err := r.rest.Actions.ListRepositoryWorkflowRuns(ctx, r.owner, r.name, &gh.ListWorkflowRunsOptions{HeadSHA: sha, ListOptions: page})
+		if err != nil {
+			return nil, response, err
+		}
+		return runs.WorkflowRuns, response, nil
+	})
+}
+
+// Job is a job of a workflow run. Its name is that of its check.
+type Job struct {
+	ID         int64
+	Name       string
+	Conclusion Conclusion
+}
+
+// Jobs lists those of a run's latest attempt.
+func (r *Repo) Jobs(ctx context.Context, run int64) ([]Job, error) {
+	return collect(func(job *gh.WorkflowJob) Job {
+		return Job{job.GetID(), job.GetName(), Conclusion(job.GetConclusion())}
+	}, func(page gh.ListOptions) ([]*gh.WorkflowJob, *gh.Response, error) {
+		jobs, response, err := r.rest.Actions.ListWorkflowJobs(ctx, r.owner, r.name, run, &gh.ListWorkflowJobsOptions{Filter: "latest", ListOptions: page})
+		if err != nil {
+			return nil, response, err
+		}
+		return jobs.Jobs, response, nil
+	})
+}
+
+// RerunJob starts a job again, with those that depend on it. It needs actions:write.
+// GitHub allows that 50 times for a run, within 30 days of its start.
+func (r *Repo) RerunJob(ctx context.Context, job int64) error {
+	_, err := r.call(ctx, http.MethodPost, fmt.Sprintf("actions/jobs/%d/rerun", job), nil, nil)
+	return err
+}
