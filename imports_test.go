@@ -26,7 +26,7 @@ var layers = [][]string{
 	{"internal/fix"},
 	{"internal/report"},
 	{"internal/project", "internal/pulls"},
-	{"internal/cli"},
+	{"internal/action", "internal/cli"},
 	{"internal/bot", "internal/rotate"},
 	{"cmd", "tools"},
 }

@@ -30,6 +30,8 @@ type gateFlags struct {
 	approvalsExternal, strict bool
 	// queued is set in a merge queue, whose commit stands for the pull request's head.
 	queued bool
+	// deepen, if set, fetches the history of the base back to a time.
+	deepen func(since time.Time) error
 }
 
 func newGate(g *globals) *cobra.Command {
@@ -73,7 +75,7 @@ func (f *gateFlags) judge(ctx context.Context, args []string, write func(promote
 	}
 	return f.withoutRules(args, func(input lint.Input, w *project.Project, done func()) error {
 		input.Now = in.Now
-		in.Facts, err = w.Gate(ctx, f.base, input)
+		in.Facts, err = f.facts(ctx, w, input)
 		if done(); err != nil {
 			return err
 		}
@@ -86,6 +88,24 @@ func (f *gateFlags) judge(ctx context.Context, args []string, write func(promote
 		}
 		return cli.Failed(err)
 	})
+}
+
+// facts reads the change again if a soak reaches further back than the clone, and more can be fetched.
+func (f *gateFlags) facts(ctx context.Context, w *project.Project, input lint.Input) (promote.Facts, error) {
+	facts, err := w.Gate(ctx, f.base, input)
+	var soak time.Duration
+	for _, landed := range facts.Landed {
+		if landed.Unknown != "" {
+			soak = max(soak, landed.Need.Soak)
+		}
+	}
+	if err != nil || soak == 0 || f.deepen == nil {
+		return facts, err
+	}
+	if err := f.deepen(input.Now.Add(-soak)); err != nil {
+		return facts, cli.Failed(err)
+	}
+	return w.Gate(ctx, f.base, input)
 }
 
 // check reads the flags. The repository is nil if GitHub is not to be asked.

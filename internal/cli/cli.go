@@ -19,7 +19,6 @@ import (
 	"golang.org/x/term"
 
 	"github.com/nextminor/nextminor/internal/lint"
-	"github.com/nextminor/nextminor/internal/project"
 	"github.com/nextminor/nextminor/internal/render/worker"
 	"github.com/nextminor/nextminor/internal/report"
 )
@@ -98,8 +97,7 @@ func Run(ctx context.Context, newRoot func(Shell) *cobra.Command, args []string,
 		fmt.Fprintln(sh.Stderr, prefix+report.Printable(strings.TrimSpace(line)))
 		prefix = "  "
 	}
-	_, failed := errors.AsType[failure](err)
-	if _, inProject := errors.AsType[project.Failure](err); failed || inProject {
+	if IsFailure(err) {
 		return ExitFailure
 	}
 	return ExitUsage

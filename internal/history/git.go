@@ -1,6 +1,6 @@
 // Package history reads a repository's past through git.
 //
-// It only reads, never touches the work tree or the index, and runs no program
+// A Repo only reads, never touches the work tree or the index, and runs no program
 // that the repository's own files could name.
 package history
 

@@ -1,0 +1,139 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/nextminor/nextminor/internal/action"
+	"github.com/nextminor/nextminor/internal/cli"
+	"github.com/nextminor/nextminor/internal/finding"
+	"github.com/nextminor/nextminor/internal/fix"
+	"github.com/nextminor/nextminor/internal/github"
+	"github.com/nextminor/nextminor/internal/lint"
+	"github.com/nextminor/nextminor/internal/project"
+	"github.com/nextminor/nextminor/internal/promote"
+)
+
+func (a *actionStep) lint(ctx context.Context) error {
+	change, err := a.change(ctx)
+	if err != nil {
+		return err
+	}
+	return a.at(ctx, change.Head, func() error {
+		return a.linted(ctx, change.Base, func(result finding.Report, w *project.Project) (err error) {
+			options := a.reportOptions(w)
+			if options.FailOn, err = parseFailOn(a.in.FailOn); err != nil {
+				return err
+			}
+			changes, err := a.bumps(ctx, change.Base, result)
+			if err != nil { // the findings stand without these marks
+				err = a.step.Say(finding.Warning, "No version bump is marked: "+err.Error())
+			}
+			passes, writeErr := a.step.Lint(result, changes, options)
+			if err = errors.Join(err, writeErr); err == nil && !passes {
+				return cli.ErrFindings
+			}
+			return cli.Failed(err)
+		})
+	})
+}
+
+func (a *actionStep) linted(ctx context.Context, base string, use func(finding.Report, *project.Project) error) error {
+	flags := a.renderFlags
+	flags.base = base
+	return flags.with(ctx, a.in.Paths, func(in lint.Input, w *project.Project, done func()) error {
+		in.Strict = a.in.Strict
+		result, err := lint.Run(ctx, in)
+		if done(); err != nil {
+			return cli.Failed(err)
+		}
+		result.Base = strings.TrimPrefix(result.Base, "refs/remotes/")
+		return use(result, w)
+	})
+}
+
+// bumps finds the versions that a change moves, if it adds an error that they could explain.
+func (a *actionStep) bumps(ctx context.Context, base string, result finding.Report) (changes []promote.Change, err error) {
+	if base == "" || a.target != "" || !slices.ContainsFunc(result.Findings, func(f finding.Finding) bool { return f.New && f.Severity == finding.Error }) {
+		return nil, nil
+	}
+	err = a.withoutRules(a.in.Paths, func(in lint.Input, w *project.Project, _ func()) error {
+		facts, err := w.Gate(ctx, base, in)
+		changes = facts.Changes
+		return err
+	})
+	return changes, err
+}
+
+func (a *actionStep) gate(ctx context.Context) error {
+	change, err := a.change(ctx)
+	if err != nil {
+		return err
+	}
+	if change.Base == "" {
+		return lint.Usage(fmt.Errorf("the gate judges a change, and this %s has no earlier state to compare with; run it on pull_request and merge_group, or set the input base", a.run.Event.Name))
+	}
+	number, landed, err := a.run.Approver(ctx)
+	if err != nil {
+		return err
+	}
+	return a.judge(ctx, change, number, landed, func(verdict promote.Verdict, w *project.Project) error {
+		return a.step.Gate(verdict, a.reportOptions(w))
+	})
+}
+
+func (a *actionStep) judge(ctx context.Context, change action.Change, number int, landed bool, write func(promote.Verdict, *project.Project) error) error {
+	flags := gateFlags{renderFlags: a.renderFlags, pr: number, queued: landed, strict: a.in.Strict}
+	flags.base, flags.deepen = change.Base, func(since time.Time) error { return a.run.Clone.Reach(ctx, change.Base, since) }
+	return a.at(ctx, change.Head, func() error { return flags.judge(ctx, a.in.Paths, write) })
+}
+
+func (a *actionStep) recheck(ctx context.Context) error {
+	return a.run.Recheck(ctx, a.step, a.in.Job, func(pull github.PullRequest) (verdict promote.Verdict, err error) {
+		change, err := a.run.OfPull(ctx, pull)
+		if err != nil {
+			return verdict, err
+		}
+		err = a.judge(ctx, change, pull.Number, false, func(v promote.Verdict, _ *project.Project) error {
+			verdict = v
+			return nil
+		})
+		if errors.Is(err, cli.ErrFindings) {
+			err = nil
+		}
+		return verdict, err
+	})
+}
+
+func (a *actionStep) fix(ctx context.Context) error {
+	f, err := a.run.FixUp(ctx)
+	if err != nil {
+		return err
+	}
+	err = a.at(ctx, f.BaseSHA, func() error {
+		err := a.with(ctx, a.in.Paths, func(in lint.Input, _ *project.Project, _ func()) (err error) {
+			f.Result, err = fix.Run(ctx, fix.Request{Input: in})
+			return cli.Failed(err)
+		})
+		if err != nil || f.Against == "" {
+			return err
+		}
+		return a.linted(ctx, f.Against, func(result finding.Report, _ *project.Project) error {
+			if !action.Helps(f.Result, result) {
+				f.Result = fix.Result{Targets: f.Targets}
+			}
+			return nil
+		})
+	})
+	if err == nil {
+		err = a.run.Propose(ctx, a.step, f)
+	}
+	if err == nil && f.Remaining > 0 {
+		err = errors.Join(a.step.Say(finding.Error, fmt.Sprintf("Errors that are left to a person: %d. The summary and nextminor lint name them.", f.Remaining)), cli.ErrFindings)
+	}
+	return err
+}

@@ -1,0 +1,10 @@
+on: [pull_request, merge_group]
+permissions: {contents: read, pull-requests: read, deployments: read}
+jobs:
+  nextminor:
+    name: nextminor / ${{ matrix.command }}
+    strategy: {fail-fast: false, matrix: {command: [lint, gate]}}
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v5
+      - {uses: nextminor/nextminor@v1, with: {command: "${{ matrix.command }}"}}

@@ -1,0 +1,146 @@
+package action
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/nextminor/nextminor/internal/github"
+	"github.com/nextminor/nextminor/internal/lint"
+)
+
+// NoBase, as the input base, makes every finding count.
+const NoBase = "none"
+
+// Change is a commit and what it is compared with. The clone has both, and their merge base.
+type Change struct {
+	Head string
+	// Base is a ref, or "" if there is nothing to compare with.
+	Base string
+}
+
+// Change works out what the event is about. base is the input of that name.
+func (r *Run) Change(ctx context.Context, base string) (c Change, err error) {
+	if c.Head, err = r.head(ctx); err != nil || base == NoBase {
+		return c, err
+	}
+	switch {
+	case commitID.MatchString(base):
+		return r.againstCommit(ctx, c.Head, base)
+	case base != "":
+		return r.againstBranch(ctx, c.Head, strings.TrimPrefix(base, "origin/"))
+	case r.OnPull() && r.repeated: // a re-run gets the first run's event, and the base may have been changed since
+		pull, err := r.Repo.PullRequest(ctx, r.Event.PullRequest)
+		if errors.Is(err, github.ErrPermission) {
+			err = lint.Usage(fmt.Errorf("a re-run needs `pull-requests: read`, to see if the base has changed: %w", err))
+		}
+		if err != nil {
+			return c, err
+		}
+		return r.againstBranch(ctx, c.Head, pull.BaseRef)
+	case r.OnPull(): // the event's own commit of the base can lag behind the branch
+		return r.againstBranch(ctx, c.Head, r.Event.BaseRef)
+	case r.Event.Name == github.EventMergeGroup:
+		return r.againstCommit(ctx, c.Head, r.Event.BaseSHA)
+	case r.Event.Name == github.EventPush:
+		return r.pushed(ctx, c.Head)
+	}
+	return c, nil
+}
+
+// head is never the test merge that actions/checkout gives a pull request: annotations are placed by the head's lines.
+func (r *Run) head(ctx context.Context) (string, error) {
+	switch {
+	case r.Event.Deleted:
+		return "", lint.Usage(fmt.Errorf("the push deleted %s, so there is nothing to check", r.Event.Ref))
+	case r.OnPull() || r.Event.Name == github.EventMergeGroup:
+		return r.Event.HeadSHA, r.Clone.FetchCommit(ctx, r.Event.HeadSHA)
+	}
+	head, _, err := r.Clone.Head(ctx)
+	return head, err
+}
+
+// OfPull is the change of any pull request.
+func (r *Run) OfPull(ctx context.Context, pull github.PullRequest) (Change, error) {
+	if err := r.Clone.FetchCommit(ctx, pull.HeadSHA); err != nil {
+		return Change{}, err
+	}
+	return r.againstBranch(ctx, pull.HeadSHA, pull.BaseRef)
+}
+
+// pushed compares a working branch with the default one: against its own last push,
+// a second push would turn the check green with the fault still there.
+func (r *Run) pushed(ctx context.Context, head string) (Change, error) {
+	info, err := r.Repo.Info(ctx)
+	if err != nil {
+		return Change{}, err
+	}
+	isDefault, before := r.Event.Ref == "refs/heads/"+info.DefaultBranch, r.Event.BaseSHA
+	if (isDefault || r.protected) && strings.Trim(before, "0") != "" {
+		c, err := r.againstCommit(ctx, head, before)
+		if !errors.Is(err, errUnrelated) && !isMissing(err) {
+			return c, err
+		}
+		r.Notes = append(r.Notes, fmt.Sprintf("This force push cannot be compared with %.7s, where the branch was before.", before))
+	}
+	if isDefault {
+		return Change{Head: head}, nil
+	}
+	c, err := r.againstBranch(ctx, head, info.DefaultBranch)
+	if errors.Is(err, errUnrelated) {
+		return Change{Head: head}, nil
+	}
+	return c, err
+}
+
+var errUnrelated = errors.New("they have no commit in common")
+
+// isMissing tells the server's answer that it has no such commit or branch from a failure to ask.
+func isMissing(err error) bool {
+	return err != nil && (strings.Contains(err.Error(), "not our ref") || strings.Contains(err.Error(), "couldn't find remote ref"))
+}
+
+func (r *Run) againstBranch(ctx context.Context, head, branch string) (Change, error) {
+	tip, err := r.Clone.FetchBranch(ctx, branch)
+	if err != nil {
+		return Change{}, r.unfetched(branch, err)
+	}
+	// The whole name, since a tag could be called origin/main.
+	return r.connect(ctx, Change{head, "refs/remotes/origin/" + branch}, tip)
+}
+
+func (r *Run) againstCommit(ctx context.Context, head, base string) (Change, error) {
+	if err := r.Clone.FetchCommit(ctx, base); err != nil {
+		return Change{}, r.unfetched(base, err)
+	}
+	return r.connect(ctx, Change{head, base}, base)
+}
+
+func (r *Run) unfetched(base string, err error) error {
+	if isMissing(err) {
+		return lint.Usage(fmt.Errorf("%s has no branch or commit %s: %w", r.Clone.Name, base, err))
+	}
+	return fmt.Errorf("fetch the base %s, which takes a token with `contents: read`: %w", base, err)
+}
+
+func (r *Run) connect(ctx context.Context, c Change, tip string) (Change, error) {
+	related, err := r.Clone.Connect(ctx, tip, c.Head)
+	if err == nil && !related {
+		err = lint.Usage(fmt.Errorf("%.7s cannot be compared with %s: %w", c.Head, c.Base, errUnrelated))
+	}
+	return c, err
+}
+
+// At runs a function with a commit checked out, and then puts the checkout back for the steps that follow.
+func (r *Run) At(ctx context.Context, commit string, do func() error) error {
+	back, err := r.Clone.At(ctx, commit)
+	if err != nil {
+		return lint.Usage(fmt.Errorf("%.7s cannot be checked out; if an earlier step edits files, give actions/checkout that commit as `ref`: %w", commit, err))
+	}
+	err = do()
+	if err := back(); err != nil {
+		return fmt.Errorf("put the checkout back: %w", err)
+	}
+	return err
+}

@@ -1,0 +1,71 @@
+#!/usr/bin/env bash
+# Finds the binary for action.yml: the given one, an installed one, or a release.
+# It sets the output `binary`. If there is none, it sets what a build from source needs.
+set -euo pipefail
+
+# No message repeats an input, which could hold a workflow command.
+fail() {
+	echo "::error title=nextminor::$1"
+	exit "${2:-2}"
+}
+output() { echo "$1=$2" >>"$GITHUB_OUTPUT"; }
+found() {
+	[[ $1 != *[[:cntrl:]]* ]] || fail "The path of the binary holds a control character."
+	output binary "$1"
+	exit 0
+}
+sha256() { if command -v sha256sum >/dev/null; then sha256sum "$@"; else shasum -a 256 "$@"; fi; }
+# download prints the HTTP status, which is 000 if no whole answer came.
+download() {
+	local status
+	status=$(curl --silent --location --retry 2 --connect-timeout 20 --max-time 600 --proto-redir =https --write-out '%{http_code}' \
+		--output "$dir/$2" "$GITHUB_SERVER_URL/$ACTION_REPOSITORY/releases/download/$1/$2") || status=000
+	echo "$status"
+}
+
+if [ -n "${INPUT_BINARY:-}" ]; then
+	[[ -f $INPUT_BINARY && -x $INPUT_BINARY ]] || fail "The input binary is not an executable file."
+	found "$(cd -- "$(dirname -- "$INPUT_BINARY")" && pwd)/$(basename -- "$INPUT_BINARY")"
+fi
+if [ -z "${INPUT_VERSION:-}" ] && installed=$(command -v nextminor); then
+	found "$installed"
+fi
+
+case $(uname -s) in
+Linux) os=linux ;;
+Darwin) os=darwin ;;
+*) os=windows ;;
+esac
+case ${RUNNER_ARCH:-$(uname -m)} in
+X64 | x86_64) arch=amd64 ;;
+ARM64 | arm64 | aarch64) arch=arm64 ;;
+*) arch=other ;;
+esac
+program=nextminor
+[ $os != windows ] || program=nextminor.exe
+temp=${RUNNER_TEMP//\\//}
+dir=$(mktemp -d "$temp/nextminor-XXXXXX")
+
+tag=${INPUT_VERSION:-${ACTION_REF:-}}
+if [[ $tag =~ ^v[0-9]+(\.[0-9]+\.[0-9]+(-[0-9A-Za-z.-]+)?)?$ && -n ${ACTION_REPOSITORY:-} ]]; then
+	# The release of a moving tag such as v1 has only the checksums, whose names give the version.
+	status=$(download "$tag" checksums.txt)
+	[[ $status == 200 || $status == 404 ]] || fail "The checksums of $tag could not be downloaded (HTTP $status)." 3
+	pattern="^([0-9a-f]{64}) [ *](nextminor_(v[0-9A-Za-z.-]+)_${os}_$arch\.(tar\.gz|zip))$"
+	if [[ $status == 200 && $(grep -E -m 1 "$pattern" "$dir/checksums.txt" || true) =~ $pattern ]]; then
+		sum=${BASH_REMATCH[1]} archive=${BASH_REMATCH[2]} version=${BASH_REMATCH[3]}
+		status=$(download "$version" "$archive")
+		[ "$status" = 200 ] || fail "$archive could not be downloaded (HTTP $status)." 3
+		cd "$dir"
+		[ "$(sha256 "$archive" | cut -c 1-64)" = "$sum" ] || fail "$archive does not match its checksum, and was not used." 3
+		if [ $os = windows ]; then unzip -q "$archive" $program; else tar -xzf "$archive" $program; fi
+		found "$dir/$program"
+	fi
+fi
+[ -z "${INPUT_VERSION:-}" ] || fail "The input version names no release for ${os}/$arch; write it as v1.2.3."
+
+cd "$GITHUB_ACTION_PATH"
+source=$(find go.mod go.sum cmd/lint internal policies -type f | LC_ALL=C sort | tr '\n' '\0' | xargs -0 cat | sha256 | cut -c 1-32)
+output key "nextminor-build-$os-$arch-$source"
+output go "$(sed -n 's/^go \([0-9]*\.[0-9]*\).*/\1/p' go.mod)"
+output build "$temp/nextminor-build/$program"

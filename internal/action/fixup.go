@@ -1,0 +1,127 @@
+package action
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/nextminor/nextminor/internal/finding"
+	"github.com/nextminor/nextminor/internal/fix"
+	"github.com/nextminor/nextminor/internal/github"
+	"github.com/nextminor/nextminor/internal/lint"
+	"github.com/nextminor/nextminor/internal/propose"
+	"github.com/nextminor/nextminor/internal/pulls"
+	"github.com/nextminor/nextminor/internal/report"
+)
+
+// patchRoom is half of what a step's summary may hold.
+const patchRoom = 512 << 10
+
+// FixUp is a fix and the branch that it is for.
+type FixUp struct {
+	pulls.FixUp
+	// Against is the base of the author's pull request, or "" for the default branch.
+	Against string
+	// Unwanted says why no pull request is to be opened, if none is.
+	Unwanted string
+}
+
+// FixUp finds the branch to fix: the author's on a pull request, else the default one, at its tip.
+func (r *Run) FixUp(ctx context.Context) (f FixUp, err error) {
+	if r.Event.Name == github.EventMergeGroup {
+		return f, lint.Usage(errors.New("fix has no branch to propose to in a merge queue; run it on pull_request, push or schedule"))
+	}
+	if !r.OnPull() {
+		info, err := r.Repo.Info(ctx)
+		if f.Base = info.DefaultBranch; err == nil {
+			f.BaseSHA, err = r.Clone.FetchBranch(ctx, f.Base)
+		}
+		return f, err
+	}
+	pull, err := r.Repo.PullRequest(ctx, r.Event.PullRequest)
+	if err != nil {
+		return f, err
+	}
+	change, err := r.OfPull(ctx, pull)
+	f.Base, f.BaseSHA, f.Against, f.For, f.Cause = pull.HeadRef, pull.HeadSHA, change.Base, pull.Number, fmt.Sprintf("For #%d.", pull.Number)
+	switch _, isFixUp := pulls.FixTarget(pull.HeadRef); {
+	case pull.Fork:
+		f.Unwanted = "The branch is in a fork"
+	case pull.State != github.Open:
+		f.Unwanted = "The pull request is closed"
+	case isFixUp:
+		f.Unwanted = "This is a fix-up already"
+	}
+	return f, err
+}
+
+// Helps reports whether a fix has to do with what a change adds. If not, it is none of that author's business.
+func Helps(result fix.Result, change finding.Report) bool {
+	return slices.ContainsFunc(change.Findings, func(f finding.Finding) bool {
+		return f.New && (slices.ContainsFunc(result.Edits, func(e fix.Edit) bool { return e.Pos.File == f.Pos.File }) ||
+			slices.ContainsFunc(result.Refusals, func(r fix.Refusal) bool { return r.Pos.File == f.Pos.File }))
+	})
+}
+
+// Propose opens, updates or closes the pull request. Where it may not, it offers the patch.
+func (r *Run) Propose(ctx context.Context, s Step, f FixUp) error {
+	var patch strings.Builder
+	for _, file := range f.Files {
+		if held, err := r.Clone.Holds(ctx, f.BaseSHA, file.Path, file.Old); err != nil {
+			return err
+		} else if !held {
+			return lint.Usage(fmt.Errorf("%s is not as commit %.7s has it, so its fix would carry other edits; run fix before any step that writes files, and without core.autocrlf", file.Path, f.BaseSHA))
+		}
+		patch.WriteString(file.Diff())
+	}
+	err := errors.Join(s.Summary("## nextminor fix\n"+report.FixMarkdown(f.Result)), s.Output("errors", strconv.Itoa(f.Remaining)))
+	if err == nil && len(f.Files) > 0 {
+		err = s.file("patch-file", "nextminor.patch", patch.String())
+	}
+	if err != nil {
+		return err
+	}
+	if f.Unwanted != "" {
+		return s.offer(f, f.Unwanted)
+	}
+	result, err := r.sync(ctx, f)
+	switch {
+	case errors.Is(err, propose.ErrReadOnly) && f.For > 0: // as for Dependabot
+		return s.offer(f, "The token is read-only")
+	case errors.Is(err, github.ErrPermission):
+		return errors.Join(lint.Usage(err), s.offer(f, "GitHub refused the pull request"))
+	case err != nil:
+		return err
+	case result.Number == 0:
+		return s.Say(finding.Notice, fmt.Sprintf("No fix-up pull request: %s.", result.Outcome))
+	}
+	return errors.Join(s.Output("pull-request", strconv.Itoa(result.Number)), s.Output("pull-request-url", result.URL),
+		s.Say(finding.Notice, fmt.Sprintf("Fix-up pull request %s: %s", result.Outcome, result.URL)))
+}
+
+func (r *Run) sync(ctx context.Context, f FixUp) (propose.Result, error) {
+	result, err := f.Sync(ctx, r.Repo)
+	if err != nil {
+		return result, err
+	}
+	open, err := r.Repo.OpenPullRequests(ctx, f.Base)
+	if err != nil {
+		return result, err
+	}
+	return result, f.CloseOutdated(ctx, r.Repo, open)
+}
+
+func (s Step) offer(f FixUp, why string) error {
+	if len(f.Files) == 0 {
+		return s.Say(finding.Notice, "There is nothing that nextminor can convert.")
+	}
+	patch := report.Patch(f.Result, patchRoom)
+	how := "Give the patch in the summary to git apply, or run nextminor fix."
+	if patch == "" {
+		how = "The patch is too large to show, or may show a Secret: run nextminor fix."
+	}
+	return errors.Join(s.Say(finding.Warning, why+", so no fix-up pull request was opened. "+how), s.Summary(patch))
+}

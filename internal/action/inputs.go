@@ -1,0 +1,65 @@
+// Package action is what nextminor does as a step of a GitHub workflow: which commits an event
+// is about, what a shallow checkout lacks, and what is handed back to the runner.
+//
+// Inputs come from the environment alone. No text of an input or a repository reaches a shell, and
+// none reaches the log unescaped. The token is on no command line and in no file. The checkout is
+// left at the commit where it was found.
+package action
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Command is what a step does.
+type Command string
+
+// The commands.
+const (
+	Lint    Command = "lint"
+	Gate    Command = "gate"
+	Fix     Command = "fix"
+	Recheck Command = "recheck"
+)
+
+// Inputs are those of action.yml that are not about finding the binary.
+type Inputs struct {
+	Command                           Command
+	Paths                             []string
+	Target, Config, FailOn, Base, Job string
+	Strict                            bool
+}
+
+// ReadInputs reads the INPUT_* variables. It refuses an input that the command would ignore.
+func ReadInputs(getenv func(string) string) (Inputs, error) {
+	get := func(name string) string { return strings.TrimSpace(getenv("INPUT_" + name)) }
+	in := Inputs{
+		Command: Command(cmp.Or(get("COMMAND"), string(Lint))), Target: get("TARGET"), Config: get("CONFIG"), Base: get("BASE"),
+		FailOn: cmp.Or(get("FAIL_ON"), "error"), Job: cmp.Or(get("JOB"), "nextminor / gate"), Strict: get("STRICT") == "true",
+	}
+	for line := range strings.Lines(get("PATH")) {
+		if line = strings.TrimSpace(line); line != "" {
+			in.Paths = append(in.Paths, line)
+		}
+	}
+	switch gates := in.Command == Gate || in.Command == Recheck; {
+	case !slices.Contains([]Command{Lint, Gate, Fix, Recheck}, in.Command):
+		return in, fmt.Errorf("command: %q is not one of lint, gate, fix and recheck", in.Command)
+	case !slices.Contains([]string{"error", "warning", "never"}, in.FailOn):
+		return in, fmt.Errorf("fail-on: %q is not one of error, warning and never", in.FailOn)
+	case !slices.Contains([]string{"", "true", "false"}, get("STRICT")):
+		return in, fmt.Errorf("strict: %q is neither true nor false", get("STRICT"))
+	case slices.Contains(in.Paths, "-") || slices.Contains(in.Paths, "/dev/stdin"):
+		return in, errors.New("path: a step has no standard input; name a file or a directory")
+	case gates && in.Target != "":
+		return in, fmt.Errorf("target: %s judges the versions that the change declares, and takes no target", in.Command)
+	case in.Base != "" && (in.Command == Fix || in.Command == Recheck):
+		return in, fmt.Errorf("base: %s takes it from the event", in.Command)
+	case in.Base == NoBase && in.Command == Gate:
+		return in, errors.New("base: the gate judges a change, so it cannot do without one")
+	}
+	return in, nil
+}
