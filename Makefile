@@ -5,10 +5,11 @@ PREFIX ?= $(HOME)/.local
 # A directory of public repositories for `make bench`; docs/benchmark.md lists them.
 CORPUS ?=
 
-.PHONY: build demo test test-servers lint bench install dist
+.PHONY: build demo demo-bot test test-servers lint bench install dist
 
 build:
 	go build -o bin/nextminor ./cmd/lint
+	go build -o bin/nextminor-bot ./cmd/bot
 	go build -o bin/nextminor-rotate ./cmd/rotate
 
 demo: build
@@ -16,6 +17,11 @@ demo: build
 	@demo=$$(mktemp -d) && cp -R fixtures/fleet/. "$$demo" && cd "$$demo" && \
 		"$(CURDIR)/bin/nextminor" fleet --offline && echo && "$(CURDIR)/bin/nextminor" lint --offline --fail-on never; \
 		status=$$?; rm -rf "$$demo"; exit $$status
+
+# The App against a fake GitHub, on loopback.
+demo-bot:
+	go build -o bin/nextminor-bot ./cmd/bot
+	@go run ./tools/demobot
 
 test:
 	@tools/test.sh ./...

@@ -19,14 +19,15 @@ var hostSpelling = regexp.MustCompile(`^(\*|((\*\.)?[A-Za-z0-9_-]+(\.[A-Za-z0-9_
 
 func (d *decoder) remote(n *manifest.Node) Remote {
 	var r Remote
-	d.mapping(n, "remote", optional("allow", &r.Allow, listOf(d, parsed(d, parseHost))))
+	d.mapping(n, "remote", optional("allow", &r.Allow, listOf(d, parsed(d, ParseHost))))
 	if r.Allow == nil && n.Get("allow") != nil {
 		r.Allow = []string{}
 	}
 	return r
 }
 
-func parseHost(text string) (string, error) {
+// ParseHost reads an entry of a list of allowed hosts.
+func ParseHost(text string) (string, error) {
 	if !hostSpelling.MatchString(text) {
 		return "", errors.New(`an entry of allow is a host, with no scheme or path: ghcr.io, charts.example.com:8443 or "*.example.com"`)
 	}

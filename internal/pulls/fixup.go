@@ -76,7 +76,7 @@ func (f FixUp) Sync(ctx context.Context, repo *github.Repo) (propose.Result, err
 func (f FixUp) CloseOutdated(ctx context.Context, repo *github.Repo, open []github.PullRequest) error {
 	for _, pull := range open {
 		if target, isFixUp := FixTarget(pull.HeadRef); isFixUp && (target == 0 || f.For > 0) && !pull.Fork && pull.BaseRef == f.Base && pull.HeadRef != f.Branch() {
-			if _, err := propose.Sync(ctx, repo, propose.Proposal{Branch: pull.HeadRef, Base: f.Base, BaseSHA: f.BaseSHA, Title: pull.Title, Body: pull.Body}); err != nil {
+			if err := Withdraw(ctx, repo, pull, f.BaseSHA); err != nil {
 				return err
 			}
 		}

@@ -1,0 +1,101 @@
+package bot
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/nextminor/nextminor/internal/bot/judge"
+	"github.com/nextminor/nextminor/internal/bot/queue"
+	"github.com/nextminor/nextminor/internal/bot/store"
+	"github.com/nextminor/nextminor/internal/finding"
+	"github.com/nextminor/nextminor/internal/github"
+	"github.com/nextminor/nextminor/internal/kube"
+	"github.com/nextminor/nextminor/internal/promote"
+	"github.com/nextminor/nextminor/internal/pulls"
+)
+
+// fixUpTask is for a target, or with "" for each cluster's next minor. The branch is "" for the default one.
+func fixUpTask(branch, target string) queue.Task {
+	return queue.Task{Kind: fixUpKind, Subject: target + " " + branch, Base: branch, Target: target}
+}
+
+func (j *job) fixUpHere(branch, target string) queue.Task {
+	if branch == j.info.DefaultBranch {
+		branch = ""
+	}
+	return fixUpTask(branch, target)
+}
+
+// blocker is a repository with something to convert before a minor. The repository is "" for the bump's own.
+type blocker struct{ repo, target string }
+
+func blockers(changes []promote.Change, findings []finding.Finding) (all []blocker) {
+	for _, c := range changes {
+		to, _ := kube.Parse(c.To)
+		for _, f := range findings {
+			repo, _ := finding.SplitRepo(f.Pos.File)
+			b := blocker{repo, to.Minor.String()}
+			if c.ChangesMinor() && c.From != "" && to.Known() && f.Fixable && slices.Contains(f.Clusters, c.Cluster) && !slices.Contains(all, b) {
+				all = append(all, b)
+			}
+		}
+	}
+	return all
+}
+
+const unblocks = "This unblocks "
+
+// fixUpsFor gives the fix-ups that a bump needs, each in the repository that holds the manifests.
+func (j *job) fixUpsFor(pull github.PullRequest, r reading, findings []finding.Finding) (tasks []queue.Task) {
+	for _, b := range blockers(r.Change.Facts.Changes, findings) {
+		task := j.fixUpHere(pull.BaseRef, b.target)
+		task.Cause = fmt.Sprintf("%s#%d.", unblocks, pull.Number)
+		if b.repo != "" {
+			i := slices.IndexFunc(r.others, func(o other) bool { return strings.EqualFold(o.repo, b.repo) })
+			if i < 0 { // it was downloaded as anybody can, and has agreed to nothing
+				continue
+			}
+			task = fixUpTask(r.others[i].ref, b.target)
+			task.Repo, task.Cause = b.repo, fmt.Sprintf("%s%s#%d.", unblocks, j.info.Name, pull.Number)
+		}
+		tasks = append(tasks, task)
+	}
+	return tasks
+}
+
+// fixUp proposes the fixes of a whole branch for a target.
+func (j *job) fixUp(ctx context.Context) error {
+	branch := cmp.Or(j.task.Base, j.info.DefaultBranch)
+	commits, err := j.mirror.Fetch(ctx, "refs/heads/"+branch)
+	if errors.Is(err, store.ErrNoRef) || j.info.Archived { // a fleet may pin a tag or a commit
+		return nil
+	} else if err != nil {
+		return err
+	}
+	r, err := j.read(ctx, commits[0], judge.Request{Question: judge.AskFix, Target: j.task.Target})
+	if err != nil {
+		return err
+	}
+	if r.Fault != "" {
+		return queue.Hopeless{Cause: errors.New(r.Fault)}
+	}
+	fixUp := pulls.FixUp{Result: *r.Fix, Base: branch, BaseSHA: commits[0], OtherBase: branch != j.info.DefaultBranch, Cause: j.task.Cause}
+	fixUp.Notes = append(fixUp.Notes, r.notes...)
+	open, err := j.repo.OpenPullRequests(ctx, branch)
+	if err != nil {
+		return err
+	}
+	// The first cause stays, or two bumps would rewrite the body in turn.
+	if i := slices.IndexFunc(open, func(pull github.PullRequest) bool { return j.opened(pull) && pull.HeadRef == fixUp.Branch() }); i >= 0 {
+		if rest, found := strings.CutPrefix(open[i].Body, unblocks); found {
+			link, _, _ := strings.Cut(rest, " ")
+			fixUp.Cause = unblocks + link
+		}
+	}
+	_, err = j.proposeFix(ctx, fixUp)
+	return err
+}

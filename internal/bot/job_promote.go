@@ -1,0 +1,72 @@
+package bot
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/nextminor/nextminor/internal/bot/judge"
+	"github.com/nextminor/nextminor/internal/bot/queue"
+	"github.com/nextminor/nextminor/internal/github"
+	"github.com/nextminor/nextminor/internal/promote"
+	"github.com/nextminor/nextminor/internal/pulls"
+)
+
+// promote opens each promotion that the environments before have proved, and closes those that are no longer the next step.
+func (j *job) promote(ctx context.Context) error {
+	commits, err := j.mirror.Fetch(ctx, "refs/heads/"+j.info.DefaultBranch)
+	if err != nil || j.info.Archived {
+		return err
+	}
+	r, err := j.read(ctx, commits[0], judge.Request{Question: judge.AskPromotions, Base: commits[0]})
+	if err != nil {
+		return err
+	}
+	if r.Fault != "" {
+		return queue.Hopeless{Cause: errors.New(r.Fault)}
+	}
+	open, err := j.repo.OpenPullRequests(ctx, j.info.DefaultBranch)
+	if err != nil {
+		return err
+	}
+	open = slices.DeleteFunc(open, func(pull github.PullRequest) bool { return !j.opened(pull) || !pulls.IsPromotion(pull.HeadRef) })
+	var due []time.Time
+	for _, p := range r.Promotions {
+		proposal := pulls.Promotion{Step: p.Step, Files: p.Files, Base: j.info.DefaultBranch, BaseSHA: commits[0]}
+		if p.Impossible != "" {
+			j.log.Warn("a promotion is left to a person", "branch", proposal.Branch(), "why", p.Impossible)
+			continue
+		}
+		var existing github.PullRequest
+		if i := slices.IndexFunc(open, func(pull github.PullRequest) bool { return pull.HeadRef == proposal.Branch() }); i >= 0 {
+			existing, open = open[i], slices.Delete(open, i, i+1)
+		}
+		subject := pulls.Subject{Repo: j.repo, Fleet: j.fleetOf(r, p.Facts.FleetRepo)}
+		if proposal.Verdict, err = pulls.Decide(ctx, promote.Input{Facts: p.Facts, ApprovalsExternal: true, Now: time.Now()}, subject); err != nil {
+			return err
+		}
+		if !proposal.IsProved() {
+			due = append(due, proposal.Verdict.RecheckAt)
+			continue
+		}
+		result, err := proposal.Sync(ctx, j.repo, existing)
+		if err != nil {
+			return err
+		}
+		j.metrics.proposals.WithLabelValues("promotion", string(result.Outcome)).Inc()
+		j.log.Info("promotion", "branch", proposal.Branch(), "outcome", result.Outcome, "pull", result.Number)
+	}
+	for _, outdated := range open {
+		if err := pulls.Withdraw(ctx, j.repo, outdated, commits[0]); err != nil {
+			return err
+		}
+	}
+	if len(due) == 0 {
+		return j.queue.Never(ctx, j.task)
+	}
+	if due = slices.DeleteFunc(due, time.Time.IsZero); len(due) == 0 {
+		return j.watch(ctx, time.Time{})
+	}
+	return j.watch(ctx, slices.MinFunc(due, time.Time.Compare))
+}

@@ -1,0 +1,90 @@
+package judge
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/nextminor/nextminor/internal/config"
+	"github.com/nextminor/nextminor/internal/fix"
+	"github.com/nextminor/nextminor/internal/lint"
+	"github.com/nextminor/nextminor/internal/project"
+	"github.com/nextminor/nextminor/internal/promote"
+)
+
+// Promotion is a step with its edits made, and what the gate reads of them.
+type Promotion struct {
+	promote.Step
+	Files []fix.File
+	Facts promote.Facts
+	// Impossible says why the step is left to a person.
+	Impossible string
+}
+
+func (r Request) promotions(ctx context.Context) (all []Promotion, err error) {
+	err = r.with(nil, func(p *project.Project, in lint.Input) error {
+		found, err := lint.Discover(ctx, in)
+		for _, step := range promote.Next(found.Environments, found.Clusters) {
+			promotion := Promotion{Step: step}
+			promotion.Files, promotion.Impossible = edited(p, step.Edits)
+			all = append(all, promotion)
+		}
+		return err
+	})
+	for i := 0; i < len(all) && err == nil; i++ {
+		if all[i].Impossible == "" {
+			err = r.try(ctx, &all[i])
+		}
+	}
+	return all, err
+}
+
+func edited(p *project.Project, edits []promote.Edit) (files []fix.File, impossible string) {
+	// From the right, so that an edit moves no column that is still to come.
+	for _, edit := range slices.SortedStableFunc(slices.Values(edits), func(a, b promote.Edit) int { return cmp.Compare(b.At.Column, a.At.Column) }) {
+		name := edit.At.Pos.File
+		if edit.At.Repo != "" {
+			return nil, "its version is declared in " + edit.At.Repo
+		}
+		i := slices.IndexFunc(files, func(f fix.File) bool { return f.Path == name })
+		if i < 0 {
+			data, err := p.Tree.ReadFile(name)
+			if err != nil {
+				return nil, err.Error()
+			}
+			i, files = len(files), append(files, fix.File{Path: name, Old: data, New: data})
+		}
+		text, ok := edit.Apply(string(files[i].New))
+		if !ok {
+			return nil, fmt.Sprintf("%s is not typed as one value at %s", edit.At.Text, edit.At.Pos)
+		}
+		files[i].New = []byte(text)
+	}
+	return files, ""
+}
+
+// try makes the edits in the work tree, and takes them back. They must promote the step's clusters, and nothing else.
+func (r Request) try(ctx context.Context, promotion *Promotion) error {
+	if err := fix.Write(".", promotion.Files); err != nil {
+		return err
+	}
+	err := r.with(nil, func(p *project.Project, in lint.Input) (err error) {
+		promotion.Facts, err = p.Gate(ctx, r.Base, in)
+		return err
+	})
+	for _, c := range promotion.Facts.Changes {
+		if !slices.Contains(promotion.Clusters, c.Cluster) || promotion.Kind == config.PromoteNodes && c.Kind == config.PromoteCluster {
+			promotion.Impossible = fmt.Sprintf("the value at %s also sets %s %s", c.Pos, c.Cluster, c)
+		}
+	}
+	if len(promotion.Facts.Changes) == 0 {
+		promotion.Impossible = "editing the value changes no version"
+	}
+	var back []fix.File
+	for _, f := range promotion.Files {
+		back = append(back, fix.File{Path: f.Path, Old: f.New, New: f.Old})
+	}
+	return errors.Join(err, fix.Write(".", back))
+}

@@ -1,0 +1,98 @@
+package bot
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/nextminor/nextminor/internal/bot/judge"
+	"github.com/nextminor/nextminor/internal/github"
+	"github.com/nextminor/nextminor/internal/promote"
+	"github.com/nextminor/nextminor/internal/pulls"
+)
+
+// change is a commit to check: the head of a pull request, or of its merge group.
+type change struct {
+	pull github.PullRequest
+	head string
+	// groupBase is the commit that a merge group builds on, or "".
+	groupBase string
+}
+
+// judged is what became of a change.
+type judged struct {
+	reading
+	tip     string
+	verdict promote.Verdict
+	// news is set if the gate says something else than before.
+	news bool
+}
+
+// readChange fetches a change with its base, and has it read.
+func (j *job) readChange(ctx context.Context, c change) (r reading, tip string, err error) {
+	commits, err := j.mirror.Fetch(ctx, cmp.Or(c.groupBase, "refs/heads/"+c.pull.BaseRef), c.head)
+	if err != nil {
+		return r, "", err
+	}
+	r, err = j.read(ctx, c.head, judge.Request{Question: judge.AskChange, Base: commits[0], BaseName: cmp.Or(c.pull.BaseRef, "the base"), Patch: c.pull.Fork})
+	if r.Fault != "" {
+		r.Change = &judge.Change{LintFault: r.Fault, GateFault: r.Fault}
+	}
+	return r, commits[0], err
+}
+
+// check posts both checks. If it keeps failing they say so, since an old pass must not stand in for one that cannot be renewed.
+func (j *job) check(ctx context.Context, c change) (judged, error) {
+	runs, err := j.ownRuns(ctx, c.head)
+	if err != nil {
+		return judged{}, err
+	}
+	pending := []string{LintCheck, GateCheck}
+	var result judged
+	if result.reading, result.tip, err = j.readChange(ctx, c); err == nil {
+		if _, err = j.post(ctx, c, runs, LintCheck, lintResult(c, result.reading)); err == nil {
+			pending, err = pending[1:], j.gate(ctx, c, runs, &result)
+		}
+	}
+	if _, limited := errors.AsType[*github.RateLimitError](err); err == nil || limited || j.attempt < patience || ctx.Err() != nil {
+		return result, err
+	}
+	for _, name := range pending { // the log has the cause, which may name the App's own files
+		_, failure := j.post(ctx, c, runs, name, faultResult("the App could not get what it needs from GitHub, or from its own disk, and will try again"))
+		err = errors.Join(err, failure)
+	}
+	return result, err
+}
+
+func (j *job) gate(ctx context.Context, c change, runs []github.CheckRun, result *judged) (err error) {
+	if fault := result.Change.GateFault; fault != "" {
+		_, err := j.post(ctx, c, runs, GateCheck, faultResult(fault))
+		return err
+	}
+	in := promote.Input{Facts: result.Change.Facts, Now: time.Now()}
+	in.Notes = slices.Concat(in.Notes, result.notes)
+	subject := pulls.Subject{Repo: j.repo, Fleet: j.fleetOf(result.reading, in.FleetRepo), App: j.self.Login}
+	if c.pull.Number > 0 {
+		subject.Pull = &c.pull
+	}
+	if result.verdict, err = pulls.Decide(ctx, in, subject); err != nil {
+		return err
+	}
+	shown, err := gateResult(c, result.reading, result.verdict)
+	if err == nil {
+		result.news, err = j.post(ctx, c, runs, GateCheck, shown)
+	}
+	return err
+}
+
+// watch sets the task's timer. Having one also has it looked at on each report and each sweep.
+func (j *job) watch(ctx context.Context, due time.Time) error {
+	if latest := time.Now().Add(24 * time.Hour); due.IsZero() || due.After(latest) {
+		due = latest
+	}
+	task := j.task
+	task.Head = ""
+	return j.queue.Later(ctx, task, due)
+}
