@@ -52,7 +52,7 @@ func newRoot(sh cli.Shell) *cobra.Command {
 	flags.StringVar(&g.workload.context, "context", "", "the kubeconfig's context of this `NAME`")
 	flags.StringVar(&g.management.file, "management-kubeconfig", "", "reach Cluster API's management cluster through `FILE` (default: --kubeconfig)")
 	flags.StringVar(&g.management.context, "management-context", "", "the management cluster's context of this `NAME`")
-	root.AddCommand(newPlan(g), newRun(g), newStatus(g), newAbort(g), newRetry(g), newReport(g), &cobra.Command{
+	root.AddCommand(newPlan(g), newRun(g), newStatus(g), newAbort(g), newRetry(g), newReport(g), newGitCredential(g), &cobra.Command{
 		Use: "version", Short: "Print the version", Args: cobra.NoArgs,
 		Run: func(*cobra.Command, []string) { fmt.Fprintln(g.Stdout, root.Name(), cli.Version()) },
 	})

@@ -51,7 +51,7 @@ func newReport(g *globals) *cobra.Command {
 }
 
 func (g *globals) publish(ctx context.Context, src *source.Source, branch string, report evidence.Report) error {
-	repo, err := g.github(src)
+	repo, err := g.github(ctx, src.Repository())
 	if err != nil {
 		return err
 	}

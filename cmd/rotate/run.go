@@ -40,7 +40,7 @@ func newRun(g *globals) *cobra.Command {
 		}
 		defer src.Close()
 		job.OwnPod = cluster.Key{Namespace: namespace, Name: name}
-		repo, err := g.github(src)
+		repo, err := g.github(c.Context(), src.Repository())
 		switch {
 		case err != nil && request.Digest == "":
 			return err

@@ -15,7 +15,6 @@ import (
 	"k8s.io/client-go/tools/clientcmd"
 
 	"github.com/nextminor/nextminor/internal/cli"
-	"github.com/nextminor/nextminor/internal/github"
 	"github.com/nextminor/nextminor/internal/rotate"
 	"github.com/nextminor/nextminor/internal/rotate/cluster"
 	"github.com/nextminor/nextminor/internal/rotate/hook"
@@ -84,21 +83,4 @@ func (g *globals) commandEnv() []string {
 func (g *globals) name() string {
 	host, _ := os.Hostname() // the random part alone is unique
 	return strings.TrimPrefix(g.Getenv("USER")+"@", "@") + host + "/" + strings.ToLower(rand.Text()[:6])
-}
-
-// github gives nil without a token, or offline.
-func (g *globals) github(src *source.Source) (*github.Repo, error) {
-	token := g.Getenv("GITHUB_TOKEN")
-	if token == "" || g.options.Offline {
-		return nil, nil
-	}
-	name := cmp.Or(g.Getenv("GITHUB_REPOSITORY"), src.Repository())
-	if name == "" {
-		return nil, errors.New("the repository's name on GitHub is not known; set GITHUB_REPOSITORY to OWNER/NAME")
-	}
-	client, err := github.NewClient(token, github.Options{BaseURL: g.Getenv("GITHUB_API_URL")})
-	if err != nil {
-		return nil, fmt.Errorf("GITHUB_API_URL: %w", err)
-	}
-	return client.Repo(name), nil
 }

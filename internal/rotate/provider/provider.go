@@ -1,6 +1,6 @@
 // Package provider says what a rotation needs of whatever owns the machines.
 //
-// Every provider keeps the same promises, which package providertest checks.
+// Every provider keeps the same promises, which one suite of tests checks.
 // Describing changes nothing. A change may be asked for twice, since a run can
 // be killed at any time, and then happens once. No provider forces a drain past
 // a disruption budget.
