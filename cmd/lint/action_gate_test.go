@@ -106,3 +106,21 @@ func TestRecheckRerunsAGateOnlyWhenItsVerdictChanges(t *testing.T) {
 	r.server.Advance(31 * 24 * time.Hour)
 	recheck(3, cli.ExitFailure, "its check says success, which no longer holds")
 }
+
+func TestRecheckTurnsRedWhatItCannotJudgeButNotInAnOutage(t *testing.T) {
+	r := newRunner(t, promotion("approvals: 1"))
+	r.env["GITHUB_TOKEN"] = r.repo.ActionsToken(github.Permissions{"actions": github.Write, "contents": github.Read, "pull_requests": github.Read})
+	bump, broken := r.bump(), r.repo.Propose("broken", files{".nextminor.yaml": "nonsense: true"})
+	bumpJob := r.repo.AddJob("gate", bump.Info().HeadSHA, github.EventPullRequest, github.Success)
+	brokenJob := r.repo.AddJob("gate", broken.Info().HeadSHA, github.EventPullRequest, github.Success)
+	r.server.Inject(githubtest.Fault{Op: "pulls/list-reviews", Times: -1, Status: 429, RetryAfter: time.Hour})
+
+	r.on("pull_request_review", bump.TestMerge(), bump.Event())
+	r.step("COMMAND=recheck;JOB=gate", cli.ExitFailure, "pull request 1:", "rate limit")
+	r.output("reruns", "0")
+	r.onSchedule()
+	r.step("COMMAND=recheck;JOB=gate", cli.ExitFailure, "Pull request 2 cannot be judged", "nonsense")
+	if bumpJob.Attempts() != 1 || brokenJob.Attempts() != 2 {
+		t.Errorf("attempts: %d and %d, want 1 and 2", bumpJob.Attempts(), brokenJob.Attempts())
+	}
+}

@@ -106,6 +106,7 @@ func (r *runner) step(inputs string, code int, parts ...string) {
 		name, value, _ := strings.Cut(input, "=")
 		env["INPUT_"+name] = value
 	}
+	r.t.Setenv("GIT_TRACE", filepath.Join(r.git("rev-parse", "--absolute-git-dir"), "trace")) // each command line, for keptTheToken
 	var log bytes.Buffer
 	got := cli.Run(r.t.Context(), newRoot, []string{"action"}, cli.Shell{Stdout: &log, Stderr: &log, Getenv: func(name string) string { return env[name] }})
 	r.log, r.summary, r.outputs = log.String(), r.read(env["GITHUB_STEP_SUMMARY"]), map[string]string{}
@@ -146,6 +147,6 @@ func (r *runner) keptTheToken() {
 		return err
 	}))
 	if strings.Contains(written, token) || strings.Contains(written, base64.StdEncoding.EncodeToString([]byte("x-access-token:"+token))) {
-		r.t.Error("the token is in the log or in the checkout")
+		r.t.Error("the token is in the log, in the checkout or on a command line")
 	}
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/nextminor/nextminor/internal/lint"
 )
 
-// NoBase, as the input base, makes every finding count.
+// NoBase is the value of the input base that makes every finding count.
 const NoBase = "none"
 
 // Change is a commit and what it is compared with. The clone has both, and their merge base.
