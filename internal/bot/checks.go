@@ -48,23 +48,23 @@ func (j *job) ownRuns(ctx context.Context, commit string) ([]github.CheckRun, er
 }
 
 // post creates a run, unless the newest of its name says the same. Annotations cannot be taken back, so none is ever updated.
-func (j *job) post(ctx context.Context, c change, runs []github.CheckRun, name string, result github.CheckResult) (posted bool, err error) {
+func (j *job) post(ctx context.Context, c change, runs []github.CheckRun, name string, result github.CheckResult) error {
 	own := mark{c.pull.Number, c.groupBase, digest(fmt.Sprint(result))}
 	runs = slices.DeleteFunc(slices.Clone(runs), func(run github.CheckRun) bool { return run.Name != name })
 	if len(runs) > 0 && runs[0].ExternalID == own.String() && !j.task.Force {
-		return false, nil
+		return nil
 	}
 	if result.Conclusion == github.Success {
 		if refused, err := j.refusedElsewhere(ctx, c, runs); refused || err != nil {
-			return false, err
+			return err
 		}
 	}
 	if _, err := j.repo.CreateCheck(ctx, github.Check{Name: name, HeadSHA: c.head, ExternalID: own.String(), Result: result}); err != nil {
-		return false, err
+		return err
 	}
 	j.metrics.checks.WithLabelValues(name, string(result.Conclusion)).Inc()
 	j.log.Info("check", "name", name, "commit", c.head, "conclusion", result.Conclusion)
-	return true, nil
+	return nil
 }
 
 // refusedElsewhere reports whether another open pull request with this head has a failing run. They share the commit's

@@ -39,7 +39,8 @@ func blockers(changes []promote.Change, findings []finding.Finding) (all []block
 		for _, f := range findings {
 			repo, _ := finding.SplitRepo(f.Pos.File)
 			b := blocker{repo, to.Minor.String()}
-			if c.ChangesMinor() && c.From != "" && to.Known() && f.Fixable && slices.Contains(f.Clusters, c.Cluster) && !slices.Contains(all, b) {
+			fixable := f.Fixable || repo != "" && f.Rule == finding.APIRemoved && f.Replacement != "" // fix edits only the repository that it runs in
+			if c.ChangesMinor() && c.From != "" && to.Known() && fixable && slices.Contains(f.Clusters, c.Cluster) && !slices.Contains(all, b) {
 				all = append(all, b)
 			}
 		}

@@ -40,7 +40,8 @@ func (j *job) promote(ctx context.Context) error {
 		}
 		var existing github.PullRequest
 		if i := slices.IndexFunc(open, func(pull github.PullRequest) bool { return pull.HeadRef == proposal.Branch() }); i >= 0 {
-			existing, open = open[i], slices.Delete(open, i, i+1)
+			existing = open[i]
+			open = slices.Delete(open, i, i+1)
 		}
 		subject := pulls.Subject{Repo: j.repo, Fleet: j.fleetOf(r, p.Facts.FleetRepo)}
 		if proposal.Verdict, err = pulls.Decide(ctx, promote.Input{Facts: p.Facts, ApprovalsExternal: true, Now: time.Now()}, subject); err != nil {

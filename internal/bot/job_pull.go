@@ -37,7 +37,7 @@ func (j *job) pull(ctx context.Context) error {
 		return err
 	}
 	// A stranger's pull request, or a draft, opens nothing by itself.
-	if !pull.Draft && pull.BaseRef == j.info.DefaultBranch && (result.news || j.attempt > 1 || !result.recalled) {
+	if !pull.Draft && pull.BaseRef == j.info.DefaultBranch {
 		if err := j.add(ctx, j.fixUpsFor(pull, result.reading, result.verdict.Findings)...); err != nil {
 			return err
 		}

@@ -26,8 +26,6 @@ type judged struct {
 	reading
 	tip     string
 	verdict promote.Verdict
-	// news is set if the gate says something else than before.
-	news bool
 }
 
 // readChange fetches a change with its base, and has it read.
@@ -52,7 +50,7 @@ func (j *job) check(ctx context.Context, c change) (judged, error) {
 	pending := []string{LintCheck, GateCheck}
 	var result judged
 	if result.reading, result.tip, err = j.readChange(ctx, c); err == nil {
-		if _, err = j.post(ctx, c, runs, LintCheck, lintResult(c, result.reading)); err == nil {
+		if err = j.post(ctx, c, runs, LintCheck, lintResult(c, result.reading)); err == nil {
 			pending, err = pending[1:], j.gate(ctx, c, runs, &result)
 		}
 	}
@@ -60,7 +58,7 @@ func (j *job) check(ctx context.Context, c change) (judged, error) {
 		return result, err
 	}
 	for _, name := range pending { // the log has the cause, which may name the App's own files
-		_, failure := j.post(ctx, c, runs, name, faultResult("the App could not get what it needs from GitHub, or from its own disk, and will try again"))
+		failure := j.post(ctx, c, runs, name, faultResult("the App could not get what it needs from GitHub, or from its own disk, and will try again"))
 		err = errors.Join(err, failure)
 	}
 	return result, err
@@ -68,8 +66,7 @@ func (j *job) check(ctx context.Context, c change) (judged, error) {
 
 func (j *job) gate(ctx context.Context, c change, runs []github.CheckRun, result *judged) (err error) {
 	if fault := result.Change.GateFault; fault != "" {
-		_, err := j.post(ctx, c, runs, GateCheck, faultResult(fault))
-		return err
+		return j.post(ctx, c, runs, GateCheck, faultResult(fault))
 	}
 	in := promote.Input{Facts: result.Change.Facts, Now: time.Now()}
 	in.Notes = slices.Concat(in.Notes, result.notes)
@@ -82,7 +79,7 @@ func (j *job) gate(ctx context.Context, c change, runs []github.CheckRun, result
 	}
 	shown, err := gateResult(c, result.reading, result.verdict)
 	if err == nil {
-		result.news, err = j.post(ctx, c, runs, GateCheck, shown)
+		err = j.post(ctx, c, runs, GateCheck, shown)
 	}
 	return err
 }

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"syscall"
 )
 
 // process is a server that runs until its test ends.
@@ -15,6 +16,10 @@ type process struct {
 }
 
 func spawn(t T, dir, path string, args ...string) (*process, error) {
+	return spawnAs(t, dieWithParent(), dir, path, args...)
+}
+
+func spawnAs(t T, attributes *syscall.SysProcAttr, dir, path string, args ...string) (*process, error) {
 	name := filepath.Base(path)
 	p := &process{name: name, log: filepath.Join(dir, name+".log"), exited: make(chan struct{})}
 	log, err := os.Create(p.log)
@@ -26,7 +31,7 @@ func spawn(t T, dir, path string, args ...string) (*process, error) {
 	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, log, log
 	// An empty environment keeps proxies and ETCD_* settings out.
 	cmd.Env = []string{}
-	cmd.SysProcAttr = dieWithParent()
+	cmd.SysProcAttr = attributes
 	if err := cmd.Start(); err != nil {
 		return nil, err
 	}

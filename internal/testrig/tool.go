@@ -90,7 +90,10 @@ func install(program Program) (string, error) {
 		return "", err
 	}
 	// --no-deps leaves out the kubelet, which no test runs.
-	create := exec.Command(installer, "create", "-q", "-y", "--no-deps", "-p", prefix, "--override-channels", "-c", "conda-forge", string(program))
+	create := exec.Command(installer, "create", "-q", "-y", "-p", prefix, "--override-channels", "-c", "conda-forge", string(program))
+	if program != postgres { // the others are static
+		create.Args = append(create.Args, "--no-deps")
+	}
 	if output, err := create.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("%s: %w\n%s", create, err, output)
 	}
@@ -115,6 +118,8 @@ func (p Program) binary() string {
 	switch name, _, _ := strings.Cut(string(p), "="); name {
 	case "kubernetes-helm":
 		return "helm"
+	case "postgresql":
+		return "postgres"
 	case "kubernetes-server":
 		return "kube-apiserver"
 	case "kubernetes-client":

@@ -19,7 +19,7 @@ func (b bench) gate(string) (string, error) {
 	after := func(file, start string) func() (sample, error) {
 		return func() (sample, error) {
 			edits++
-			if err := exec.Command("git", "-C", dir, "reset", "-q", "--hard").Run(); err != nil {
+			if err := reset(dir); err != nil {
 				return sample{}, err
 			}
 			if err := write(dir, map[string]string{file: start + fmt.Sprintln(edits)}); err != nil {
@@ -39,3 +39,5 @@ func (b bench) gate(string) (string, error) {
 	return fmt.Sprintf("with no bump, a warm gate costs %.2f times a full lint after an edit of a workload, %.2f after one of values (%s and %s against %s)",
 		medians[1].over(medians[0]), medians[2].over(medians[0]), medians[1], medians[2], medians[0]), nil
 }
+
+func reset(dir string) error { return exec.Command("git", "-C", dir, "reset", "-q", "--hard").Run() }

@@ -43,6 +43,9 @@ func works() []work {
 		{"clusters", "", []string{"git"}, bench.clusters},
 		{"change", "", []string{"git"}, bench.change},
 		{"gate", "", []string{"git"}, bench.gate},
+		{"webhooks", "", []string{"git"}, bench.webhooks},
+		{"checks", "", []string{"git"}, bench.checks},
+		{"pulls", "", []string{"git"}, bench.pulls},
 	}
 }
 

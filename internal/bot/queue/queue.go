@@ -76,10 +76,22 @@ func Open(ctx context.Context, o Options) (*Queue, error) {
 
 // Run works until ctx ends. Tasks that are running then get the grace to finish; the others are left for the next start.
 func (q *Queue) Run(ctx context.Context, grace time.Duration) error {
+	if !q.db.postgres { // there is no other replica, so what seems to be running is not
+		if _, err := q.db.ExecContext(ctx, `UPDATE nextminor_subject SET lease_until = 0`); err != nil {
+			return err
+		}
+		if err := q.rescue(ctx, 0); err != nil {
+			return err
+		}
+	}
 	if err := q.river.Start(context.WithoutCancel(ctx)); err != nil {
 		return err
 	}
-	q.rescue(ctx)
+	for sleep(ctx, lease/6) {
+		if err := q.rescue(ctx, lease); err != nil && ctx.Err() == nil {
+			q.Log.Error("interrupted tasks could not be resumed", "error", err)
+		}
+	}
 	soft, cancel := context.WithTimeout(context.WithoutCancel(ctx), grace)
 	defer cancel()
 	if q.river.Stop(soft) == nil {

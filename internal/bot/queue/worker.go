@@ -145,19 +145,15 @@ func (q *Queue) leave(installation int64) {
 	}
 }
 
-// rescue replaces, until ctx ends, each job that River has as running while nobody holds its lease.
-func (q *Queue) rescue(ctx context.Context) {
-	for sleep(ctx, lease/6) {
-		running, err := q.river.JobList(ctx, river.NewJobListParams().States(rivertype.JobStateRunning).First(1000))
-		for i := 0; err == nil && i < len(running.Jobs); i++ {
-			if j := running.Jobs[i]; j.AttemptedAt != nil && time.Since(*j.AttemptedAt) > lease {
-				err = q.replace(ctx, j)
-			}
-		}
-		if err != nil && ctx.Err() == nil {
-			q.Log.Error("interrupted tasks could not be resumed", "error", err)
+// rescue replaces each job that River has had as running for a time, while nobody holds its lease.
+func (q *Queue) rescue(ctx context.Context, after time.Duration) error {
+	running, err := q.river.JobList(ctx, river.NewJobListParams().States(rivertype.JobStateRunning).First(1000))
+	for i := 0; err == nil && i < len(running.Jobs); i++ {
+		if j := running.Jobs[i]; j.AttemptedAt != nil && time.Since(*j.AttemptedAt) >= after {
+			err = q.replace(ctx, j)
 		}
 	}
+	return err
 }
 
 func (q *Queue) replace(ctx context.Context, row *rivertype.JobRow) error {
