@@ -86,6 +86,7 @@ spec:
           volumeMounts:
             - {name: data, mountPath: /data}
             - {name: key, mountPath: /key, readOnly: true}
+      # nextminor:ignore policy/empty-dir it is only a cache
       volumes:
         - name: key
           secret:
@@ -94,7 +95,6 @@ spec:
             items: [{key: private-key, path: private-key}]
         - name: data
           {{- if $several }}
-          # nextminor:ignore policy/empty-dir it is only a cache
           emptyDir: {sizeLimit: {{ .Values.persistence.size }}}
           {{- else }}
           persistentVolumeClaim: {claimName: {{ .Release.Name }}}
