@@ -5,7 +5,7 @@ PREFIX ?= $(HOME)/.local
 # A directory of public repositories for `make bench`; docs/benchmark.md lists them.
 CORPUS ?=
 
-.PHONY: build demo demo-bot test test-servers lint bench install dist
+.PHONY: build demo demo-rotate demo-bot test test-servers lint bench install dist
 
 build:
 	go build -o bin/nextminor ./cmd/lint
@@ -22,6 +22,10 @@ demo: build
 demo-bot:
 	go build -o bin/nextminor-bot ./cmd/bot
 	@go run ./tools/demobot
+
+# Starts a control plane on loopback, with six simulated nodes, and rotates them.
+demo-rotate: build
+	@go run ./internal/rotate/demo bin/nextminor-rotate
 
 test:
 	@tools/test.sh ./...

@@ -100,7 +100,8 @@ func surge(t *testing.T, r *rig) {
 
 func byImage(t *testing.T, r *rig) {
 	s := newScene(t, r, options{Nodes: 2, Machine: kubelet.Machine{Version: rotatetest.NewVersion, Image: "Flatcar 1"}})
-	s.rotates(settings{Pool: "version: 1.34.3, image: Flatcar 2, selector: {pool: POOL}"})
+	// It has no provider for EKS, and must not want one.
+	s.rotates(settings{Cluster: "platform: eks, version: 1.34", Pool: "version: 1.34.3, image: Flatcar 2, selector: {pool: POOL}"})
 	for _, node := range s.Nodes() {
 		if image := node.Status.NodeInfo.OSImage; image != "Flatcar 2" {
 			t.Errorf("node %s has %s", node.Name, image)
@@ -187,7 +188,7 @@ func smokeTest(t *testing.T, r *rig) {
 		}
 		return nil
 	}
-	with := settings{Rotation: "smokeTest: " + s.Command("smoke")}
+	with := settings{Cluster: "platform: metal", Rotation: "smokeTest: " + s.Command("smoke")} // only the pool has a version
 	s.has(s.plan(settings{Rotation: "smokeTest: [./absent.sh]"}).Blockers, "config", "./absent.sh cannot be run")
 	for range 2 { // no node is outdated the second time, and yet the pool is not proved
 		job, _ := s.job(with)

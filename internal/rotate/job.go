@@ -91,13 +91,16 @@ func (j Job) read(ctx context.Context) (in preflight.Input, err error) {
 	if in, err = j.at(in, snapshot); err != nil {
 		return in, err
 	}
-	if by := j.Target.ControlPlaneProvider(); by != "" && j.Target.Version.Known() {
-		in.Forecasts[""] = describe(ctx, j.Providers[by].ControlPlane(j.Target.Version))
-	}
+	// A cloud is asked only if the rotation has a use for it, so commands alone need no credentials.
+	by := j.Target.ControlPlaneProvider()
+	needed := in.ControlPlaneBehind() || slices.Contains(in.Record.Unfinished, "")
 	for _, pool := range j.Target.Pools {
 		if in.Survey(pool).Strategy == config.Managed {
-			in.Forecasts[pool.Name] = describe(ctx, j.Providers[pool.Provider].Pool(pool))
+			in.Forecasts[pool.Name], needed = describe(ctx, j.Providers[pool.Provider].Pool(pool)), needed || pool.Provider == by
 		}
+	}
+	if needed && by != "" && j.Target.Version.Known() {
+		in.Forecasts[""] = describe(ctx, j.Providers[by].ControlPlane(j.Target.Version))
 	}
 	return in, context.Cause(ctx)
 }

@@ -42,6 +42,8 @@ func works() []work {
 		{"discovery", "govuk-infrastructure", nil, bench.discovery},
 		{"clusters", "", []string{"git"}, bench.clusters},
 		{"change", "", []string{"git"}, bench.change},
+		{"rotation", "", nil, bench.rotation},
+		{"rotation-plan", "", nil, bench.rotationPlan},
 		{"gate", "", []string{"git"}, bench.gate},
 		{"webhooks", "", []string{"git"}, bench.webhooks},
 		{"checks", "", []string{"git"}, bench.checks},
@@ -50,6 +52,7 @@ func works() []work {
 }
 
 func main() {
+	serveRotationCommands()
 	var b bench
 	flag.StringVar(&b.binary, "binary", "bin/nextminor", "the program to time")
 	flag.StringVar(&b.corpus, "corpus", "", "the directory that holds the public repositories")

@@ -84,6 +84,9 @@ type typedPool struct {
 // New joins a cluster of the fleet with its entry in the config, which may be
 // the zero value. The error is the user's, and joins one manifest.Problem per fault.
 func New(c fleet.Cluster, entry config.Cluster) (Cluster, error) {
+	if !entry.Version.IsSet() && c.Tool == "" && c.Version.Text == "" { // nothing declares one, so the control plane is left alone
+		c.Version = fleet.Declared{}
+	}
 	t := Cluster{
 		Name: c.Name, Environment: c.Environment, Platform: string(c.Platform), Version: c.Version.Version,
 		Settings: withDefaults(entry.Rotation, c),

@@ -1,0 +1,264 @@
+package provider_test
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/nextminor/nextminor/internal/config"
+	"github.com/nextminor/nextminor/internal/rotate"
+	"github.com/nextminor/nextminor/internal/rotate/cluster"
+	"github.com/nextminor/nextminor/internal/rotate/preflight"
+	"github.com/nextminor/nextminor/internal/rotate/provider"
+	"github.com/nextminor/nextminor/internal/rotate/rotatetest"
+	"github.com/nextminor/nextminor/internal/rotate/state"
+)
+
+func TestMain(m *testing.M) {
+	rotatetest.ServeIfAsked()
+	m.Run()
+}
+
+// subject is a provider in front of a fake.
+type subject struct {
+	name config.Provider
+	// patch is set if it wants versions with a patch, stops if it can stop a roll, and reads if it can read the provider.
+	patch, stops, reads bool
+	// failure is what a run says of a roll that fails.
+	failure string
+	connect func(*cloud) (provider.Provider, rotatetest.Settings)
+}
+
+func subjects() []subject {
+	return []subject{
+		{name: config.ProviderCommand, patch: true, failure: "exit status 1", connect: connectCommand},
+		{name: config.ProviderEKS, reads: true, failure: "NodeCreationFailure: no capacity", connect: func(c *cloud) (provider.Provider, rotatetest.Settings) { return newEKS(c).connect() }},
+		{name: config.ProviderAKS, stops: true, reads: true, failure: "ended as Failed", connect: func(c *cloud) (provider.Provider, rotatetest.Settings) { return newAKS(c).connect() }},
+		// Cluster API never gives up, so its failure is a rollout that does not end.
+		{name: config.ProviderClusterAPI, patch: true, stops: true, reads: true, failure: "timed out", connect: connectClusterAPI},
+	}
+}
+
+// trial is one subject with a pool of two nodes.
+type trial struct {
+	*cloud
+	subject
+	provider provider.Provider
+	settings rotatetest.Settings
+}
+
+func newTrial(t *testing.T, r *rotatetest.Rig, s subject) *trial {
+	c := &cloud{t: t, server: rotatetest.NewVersion}
+	c.Pool = r.Pool(t, rotatetest.Options{Nodes: 2, Values: []string{"run.strategies={managed}", "run.clusterAPINamespace=POOL"}})
+	c.Deploy(rotatetest.App{Name: "web", Replicas: 3, Budget: "maxUnavailable: 1"})
+	tr := &trial{cloud: c, subject: s}
+	tr.provider, tr.settings = s.connect(c)
+	tr.settings.Strategy, tr.settings.Rotation = config.Managed, "provider: "+string(s.name)+", "+tr.settings.Rotation
+	tr.declare("1.34")
+	return tr
+}
+
+func (tr *trial) declare(version string) {
+	if tr.patch {
+		version += ".3"
+	}
+	tr.settings.Cluster, tr.settings.Pool = "version: "+version, "selector: {pool: POOL}"
+}
+
+func (tr *trial) job() (rotate.Job, *rotatetest.Log) {
+	job, log := tr.Job(tr.settings)
+	if tr.provider != nil {
+		job.Providers[tr.name] = tr.provider
+	}
+	var err error
+	job.Client, err = cluster.Connect(rotatetest.Proxy(tr.t, tr.As("run"), tr.claimVersion))
+	tr.must(err)
+	return job, log
+}
+
+func (tr *trial) must(err error) {
+	tr.t.Helper()
+	if refusal, ok := errors.AsType[rotate.Refusal](err); ok {
+		tr.t.Fatal(err, refusal.Blockers)
+	} else if err != nil {
+		tr.t.Fatal(err)
+	}
+}
+
+func (tr *trial) plan() preflight.Plan {
+	tr.t.Helper()
+	job, _ := tr.job()
+	plan, err := job.Plan(tr.t.Context())
+	tr.must(err)
+	return plan
+}
+
+func (tr *trial) start() (wait func() error, interrupt func(), log *rotatetest.Log) {
+	job, log := tr.job()
+	ctx, cancel := context.WithCancel(tr.t.Context())
+	request, done := tr.Approval(job), make(chan error, 1)
+	go func() {
+		_, err := job.Run(ctx, request)
+		done <- err
+	}()
+	return func() error { return <-done }, cancel, log
+}
+
+func (tr *trial) run() error {
+	wait, _, _ := tr.start()
+	return wait()
+}
+
+// halfway holds a roll after its first node.
+func (tr *trial) halfway(begin func()) {
+	tr.with(func() { tr.held = true })
+	begin()
+	tr.await("one node is rolled", func() bool { return tr.last(nodes) != nil && tr.last(nodes).nodesDone == 1 })
+}
+
+func (tr *trial) ended(version string, changes ...string) {
+	tr.t.Helper()
+	for _, node := range tr.Nodes() {
+		if runs := node.Status.NodeInfo.KubeletVersion; runs != version {
+			tr.t.Errorf("node %s runs %s, want %s", node.Name, runs, version)
+		}
+	}
+	if got := tr.subjects(); !slices.Equal(got, changes) || len(tr.Nodes()) != 2 || len(tr.Leftovers()) > 0 {
+		tr.t.Errorf("the changes were %v, want %v; there are %d nodes, with %v", got, changes, len(tr.Nodes()), tr.Leftovers())
+	}
+	if plan := tr.plan(); plan.HasWork() || len(plan.Blockers) > 0 {
+		tr.t.Errorf("there is still a plan: %+v", plan)
+	}
+}
+
+func (tr *trial) says(text, part string) {
+	tr.t.Helper()
+	if !strings.Contains(text, part) {
+		tr.t.Errorf("%q is missing from: %s", part, text)
+	}
+}
+
+func TestProviders(t *testing.T) {
+	var alone, together []rotatetest.Case
+	for _, s := range subjects() {
+		add := func(to *[]rotatetest.Case, name string, run func(*trial)) {
+			*to = append(*to, rotatetest.Case{Name: string(s.name) + " " + name, Run: func(t *testing.T, r *rotatetest.Rig) { run(newTrial(t, r, s)) }})
+		}
+		add(&alone, "upgrades the control plane, then the nodes", controlPlaneFirst) // that is judged against every node of the rig
+		add(&together, "is followed again after a kill", resumes)
+		add(&together, "halts on a failure, and can try again", fails)
+		add(&together, "stops on abort, or says that it cannot", aborts)
+		if s.reads {
+			add(&together, "follows a change that another began", followsAnother)
+			add(&together, "blocks if it cannot be read", unreadable)
+		}
+	}
+	r := rotatetest.Start(t)
+	r.RunAll(t, 1, alone)
+	r.RunAll(t, 8, slices.Concat(together, eksCases(), aksCases()))
+}
+
+func controlPlaneFirst(tr *trial) {
+	tr.declare("1.35")
+	if plan := tr.plan(); plan.ControlPlane == nil || len(plan.Waves) == 0 || len(tr.subjects()) > 0 {
+		tr.t.Errorf("the plan is %+v, and it began %v", plan, tr.subjects())
+	}
+	m := tr.Monitor()
+	tr.must(tr.run())
+	if tr.ended("v1.35.3", controlPlane, nodes); m.Extremes().LeastReady["web"] < 2 {
+		tr.t.Errorf("the budget was broken: %+v", m.Extremes())
+	}
+}
+
+func resumes(tr *trial) {
+	var wait func() error
+	var interrupt func()
+	tr.halfway(func() { wait, interrupt, _ = tr.start() })
+	interrupt()
+	if stop, ok := errors.AsType[rotate.Stop](wait()); !ok || stop.Phase != state.Running {
+		tr.t.Fatalf("the run ended with %v", stop)
+	}
+	wait, _, log := tr.start()
+	tr.await("the next run follows", func() bool { return strings.Contains(log.String(), "is to bring pool") })
+	tr.with(func() { tr.held = false })
+	tr.must(wait())
+	tr.ended(rotatetest.NewVersion, nodes)
+}
+
+func followsAnother(tr *trial) {
+	job, _ := tr.job()
+	upgrade := tr.provider.Pool(job.Target.Pools[0])
+	tr.halfway(func() { tr.must(errors.Join(upgrade.Start(tr.t.Context()), upgrade.Start(tr.t.Context()))) })
+	if plan := tr.plan(); !slices.ContainsFunc(plan.Warnings, func(i preflight.Issue) bool { return i.Rule == preflight.RuleOtherOwner }) {
+		tr.t.Errorf("the plan does not see the change: %v", plan.Warnings)
+	}
+	wait, _, log := tr.start()
+	tr.await("the run follows", func() bool { return strings.Contains(log.String(), "following ") })
+	tr.with(func() { tr.held = false })
+	tr.must(wait())
+	tr.must(upgrade.Start(tr.t.Context()))
+	tr.ended(rotatetest.NewVersion, nodes)
+}
+
+func fails(tr *trial) {
+	patient := tr.settings.Rotation
+	if tr.failure == "timed out" {
+		tr.settings.Rotation = "timeouts: {managed: 10s}, " + patient
+	}
+	tr.with(func() { tr.failing = true })
+	stop, ok := errors.AsType[rotate.Stop](tr.run())
+	if !ok || stop.Phase != state.Halted {
+		tr.t.Fatalf("the run ended with %v, want a halt", stop)
+	}
+	tr.says(stop.Why, tr.failure)
+	tr.await("the roll has failed", func() bool { return !tr.last(nodes).busy() })
+	tr.with(func() { tr.failing = false })
+	tr.settings.Rotation = patient
+	tr.must(tr.run())
+	tr.ended(rotatetest.NewVersion, nodes, nodes)
+}
+
+func aborts(tr *trial) {
+	var wait func() error
+	tr.halfway(func() { wait, _, _ = tr.start() })
+	_, after, err := rotate.Abort(tr.t.Context(), state.Store{Client: tr.Admin, Namespace: tr.Name}, rotatetest.ClusterName, "operator")
+	if tr.must(err); after.Phase != state.Aborted {
+		tr.t.Errorf("the phase is %s", after.Phase)
+	}
+	switch err := wait(); {
+	case tr.stops:
+		tr.says(err.Error(), "was told to stop")
+		tr.await("the roll has stopped", func() bool { return errors.Is(tr.last(nodes).err, errStopped) })
+	case tr.reads:
+		tr.says(err.Error(), "this run cannot stop")
+	}
+}
+
+func unreadable(tr *trial) {
+	tr.with(func() { tr.unreachable = true })
+	refusal, ok := errors.AsType[rotate.Refusal](tr.run())
+	if !ok || len(refusal.Blockers) == 0 || refusal.Blockers[0].Rule != preflight.RuleProvider || len(tr.subjects()) > 0 {
+		tr.t.Errorf("the run ended with %+v, want a refusal for the provider", refusal)
+	}
+}
+
+// connectCommand has commands that, like a cloud's CLI, begin a change unless one is under way, and wait for it.
+func connectCommand(c *cloud) (provider.Provider, rotatetest.Settings) {
+	c.Before = func(call rotatetest.Call) (err error) {
+		subject := map[string]string{"plane": controlPlane, "roll": nodes}[call.Action]
+		var ch *change
+		c.with(func() {
+			if ch = c.last(subject); ch == nil || ch.err != nil {
+				ch = c.begin(subject, call.Vars["VERSION"], nil, func() {})
+			}
+		})
+		for over := false; !over; time.Sleep(20 * time.Millisecond) {
+			c.with(func() { over, err = ch.over, ch.err })
+		}
+		return err
+	}
+	return nil, rotatetest.Settings{Rotation: "controlPlane: {commands: [" + c.Command("plane") + "]}", Commands: "upgrade: " + c.Command("roll")}
+}
