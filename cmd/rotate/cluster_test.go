@@ -158,6 +158,6 @@ func chart(t *testing.T, r *rotatetest.Rig) {
 		cron, err := p.Admin.BatchV1().CronJobs(p.Name).Get(t.Context(), "job-"+job, metav1.GetOptions{})
 		must(t, err)
 		// With --help, its flags are parsed and nothing is done.
-		execute(t, nil, append(cron.Spec.JobTemplate.Spec.Template.Spec.Containers[0].Command[1:], "--help")...).exits(0)
+		execute(t, nil, append(cron.Spec.JobTemplate.Spec.Template.Spec.Containers[0].Args[1:], "--help")...).exits(0)
 	}
 }

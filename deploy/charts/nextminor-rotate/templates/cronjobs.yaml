@@ -64,7 +64,7 @@ spec:
           {{- end }}
           initContainers:
             - name: clone
-              command:
+              args:
                 - git
                 - -c
                 - {{ printf "credential.%s.helper=!nextminor-rotate git-credential" $server | quote }}
@@ -82,7 +82,7 @@ spec:
           containers:
             - name: {{ $name }}
               workingDir: /scratch/repository
-              command:
+              args:
                 - nextminor-rotate
                 - {{ $name }}
                 - {{ printf "--cluster=%s" (required "cluster is required" $.Values.cluster) | quote }}

@@ -1,0 +1,44 @@
+#!/bin/sh
+# Upgrades one Debian or Ubuntu machine of a kubeadm cluster to NEXTMINOR_VERSION. It is safe to run twice.
+#
+#   upgrade.sh apply HOST   the first machine of the control plane
+#   upgrade.sh node HOST    each other machine of the control plane
+#   upgrade.sh kubelet      the drained node that nextminor-rotate names
+#
+# The steps are those of https://kubernetes.io/docs/tasks/administer-cluster/kubeadm/kubeadm-upgrade/.
+set -eu
+
+step=$1
+host=${2:-${NEXTMINOR_NODE_ADDRESS:-$NEXTMINOR_NODE}}
+case $NEXTMINOR_VERSION in
+*.*.*) ;;
+*) echo "kubeadm needs a version with its patch, not $NEXTMINOR_VERSION" >&2 && exit 1 ;;
+esac
+
+ssh -o BatchMode=yes -- "$host" sudo sh -s "$step" "$NEXTMINOR_VERSION" <<'REMOTE'
+set -eu
+step=$1 version=$2
+
+install() {
+	DEBIAN_FRONTEND=noninteractive apt-get install --yes --allow-change-held-packages --allow-downgrades "$1=$version-*"
+	apt-mark hold "$1"
+}
+
+# The shell reads this script from its input, which no command in it may use up.
+{
+	# Each minor has a package repository of its own.
+	sed -i -E "s|/v1\.[0-9]+/|/v${version%.*}/|" /etc/apt/sources.list.d/kubernetes.list
+	apt-get update
+	install kubeadm
+	if [ "$step" = apply ]; then
+		kubeadm upgrade apply --yes "v$version"
+	else
+		kubeadm upgrade node
+	fi
+	if [ "$step" = kubelet ]; then
+		install kubelet
+		systemctl daemon-reload
+		systemctl restart kubelet
+	fi
+} </dev/null
+REMOTE

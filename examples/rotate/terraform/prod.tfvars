@@ -1,0 +1,2 @@
+cluster_version = "1.34"
+node_version    = "1.34"
