@@ -20,7 +20,7 @@ var layers = [][]string{
 	{"internal/manifest", "internal/history"},
 	{"internal/evidence", "internal/finding", "policies", "internal/testrig"},
 	{"internal/config", "internal/convert", "internal/terraform", "internal/deprecations", "internal/support", "internal/github"},
-	{"internal/exempt", "internal/fleet", "internal/matrix", "internal/policy", "internal/render", "internal/propose"},
+	{"internal/exempt", "internal/fleet", "internal/live", "internal/matrix", "internal/policy", "internal/render", "internal/propose"},
 	{"internal/promote", "internal/plan"},
 	{"internal/lint"},
 	{"internal/fix"},

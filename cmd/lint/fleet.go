@@ -25,6 +25,7 @@ func newFleet(g *globals) *cobra.Command {
 	}
 	f.register(c)
 	output := outputFlag(c, append(report.FleetFormats(), report.HTML))
+	reports := c.Flags().String("evidence", "", "show what the reports in `FILE` found in the running clusters")
 	c.RunE = func(c *cobra.Command, args []string) error {
 		format, err := output()
 		if err != nil {
@@ -36,13 +37,13 @@ func newFleet(g *globals) *cobra.Command {
 				if done(); err != nil {
 					return cli.Failed(err)
 				}
-				return cli.Failed(report.FleetPage(f.Stdout, overview, routes, f.reportOptions(w)))
+				return cli.Failed(report.FleetPage(f.Stdout, f.withReports(c.Context(), overview, *reports), routes, f.reportOptions(w)))
 			}
 			overview, err := lint.Overview(c.Context(), in)
 			if done(); err != nil {
 				return cli.Failed(err)
 			}
-			return cli.Failed(report.Fleet(f.Stdout, format, overview, f.reportOptions(w)))
+			return cli.Failed(report.Fleet(f.Stdout, format, f.withReports(c.Context(), overview, *reports), f.reportOptions(w)))
 		})
 	}
 	return c

@@ -4,15 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/nextminor/nextminor/internal/cli"
-	"github.com/nextminor/nextminor/internal/evidence"
 	"github.com/nextminor/nextminor/internal/github"
 	"github.com/nextminor/nextminor/internal/history"
 	"github.com/nextminor/nextminor/internal/lint"
@@ -20,7 +17,6 @@ import (
 	"github.com/nextminor/nextminor/internal/promote"
 	"github.com/nextminor/nextminor/internal/pulls"
 	"github.com/nextminor/nextminor/internal/report"
-	"github.com/nextminor/nextminor/internal/tree"
 )
 
 type gateFlags struct {
@@ -159,7 +155,7 @@ func (f *gateFlags) decide(ctx context.Context, in promote.Input, repo *github.R
 	if in.Override != nil && !isHead(in.Override.Commit) {
 		in.Override, in.Notes = nil, append(in.Notes, "--override does not count: it is for another commit than "+head+".")
 	}
-	if in.Evidence = f.readEvidence(); repo == nil {
+	if in.Evidence = readEvidence(f.evidence); repo == nil {
 		return promote.Decide(in), nil
 	}
 	subject := pulls.Subject{Repo: repo, OwnEvidence: f.evidence != ""}
@@ -176,22 +172,4 @@ func (f *gateFlags) decide(ctx context.Context, in promote.Input, repo *github.R
 		}
 	}
 	return pulls.Decide(ctx, in, subject)
-}
-
-// readEvidence makes a file that cannot be read part of the verdict: a reporter that has not run yet is no fault of the user.
-func (f *gateFlags) readEvidence() promote.Evidence {
-	if f.evidence == "" {
-		return promote.Evidence{Absent: "missing: pass --evidence FILE, or set GITHUB_TOKEN and GITHUB_REPOSITORY and leave out --offline"}
-	}
-	data, err := os.ReadFile(f.evidence)
-	if errors.Is(err, fs.ErrNotExist) {
-		return promote.Evidence{Absent: "missing: there is no file " + f.evidence}
-	} else if err != nil {
-		return promote.Evidence{Absent: fmt.Sprintf("unreadable: %s: %v", f.evidence, tree.Cause(err))}
-	}
-	reports, err := evidence.Parse(f.evidence, data)
-	if err != nil {
-		return promote.Evidence{Absent: "unreadable: " + err.Error()}
-	}
-	return promote.Evidence{Reports: reports}
 }

@@ -20,6 +20,7 @@ type lintFlags struct {
 	output func() (report.Format, error)
 	failOn string
 	strict bool
+	beside liveFlags
 }
 
 func newLint(g *globals) *cobra.Command {
@@ -35,6 +36,7 @@ func newLint(g *globals) *cobra.Command {
 		RunE: f.run,
 	}
 	f.register(c)
+	f.beside.register(c)
 	f.output = outputFlag(c, report.Formats())
 	c.Flags().StringVar(&f.failOn, "fail-on", string(finding.Error), "exit 1 at this `SEVERITY`: error, warning or never")
 	c.Flags().BoolVar(&f.strict, "strict", false, "make what could not be rendered an error")
@@ -54,6 +56,9 @@ func (f *lintFlags) run(c *cobra.Command, args []string) error {
 		return err
 	}
 	return f.with(c.Context(), args, func(in lint.Input, w *project.Project, done func()) error {
+		if in.Live, err = f.beside.read(c.Context(), c); err != nil {
+			return err
+		}
 		in.Strict = f.strict
 		result, err := lint.Run(c.Context(), in)
 		if done(); err != nil {

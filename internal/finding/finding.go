@@ -60,6 +60,8 @@ type Finding struct {
 	// those of Clusters of which that is true, if it is an error on the others.
 	Ahead bool
 	Later []string
+	// NotInGit is set on a finding of a running cluster whose object or add-on the repository lacks.
+	NotInGit bool
 	// New is false only for what the base of a change already had.
 	New bool
 }

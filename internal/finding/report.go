@@ -83,6 +83,8 @@ const (
 	Helm      RootKind = "helm"
 	Kustomize RootKind = "kustomize"
 	Plain     RootKind = "plain"
+	// Cluster is a part of what a running cluster shows.
+	Cluster RootKind = "live"
 	// Other is the entry point of a tool that is not rendered, such as helmfile.
 	Other RootKind = "other"
 )

@@ -12,6 +12,9 @@ const (
 	APIDeprecated     Rule = "api-deprecated"
 	APIReference      Rule = "api-reference"
 	APIDormant        Rule = "api-dormant"
+	APIRequested      Rule = "api-requested"
+	CRDStoredVersion  Rule = "crd-stored-version"
+	ProviderInsight   Rule = "provider-insight"
 	FieldDeprecated   Rule = "field-deprecated"
 	FieldRemoved      Rule = "field-removed"
 	VersionMismatch   Rule = "version-mismatch"
@@ -55,7 +58,7 @@ func (r Rule) Info() RuleInfo {
 // Rules is the catalogue.
 func Rules() []RuleInfo { return slices.Clone(catalogue) }
 
-var catalogue = slices.Concat(checks, policies)
+var catalogue = slices.Concat(checks, ofLiveClusters, policies)
 
 var checks = []RuleInfo{
 	{

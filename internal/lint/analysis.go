@@ -62,7 +62,7 @@ func (sv *survey) analyse(ctx context.Context, target Target) (_ *analysis, err 
 		err = a.lookAhead(ctx)
 	}
 	a.findings = append(withoutAwake(a.findings), a.fleetFindings()...)
-	if f, ok := a.nothingFound(a.roots); ok {
+	if f, ok := a.nothingFound(a.roots); ok && (a.in.Live == nil || !a.isWhole()) {
 		a.findings = append(a.findings, f)
 	}
 	a.notes = a.versionNotes()

@@ -16,6 +16,7 @@ import (
 	"github.com/nextminor/nextminor/internal/exempt"
 	"github.com/nextminor/nextminor/internal/finding"
 	"github.com/nextminor/nextminor/internal/history"
+	"github.com/nextminor/nextminor/internal/live"
 	"github.com/nextminor/nextminor/internal/policy"
 	"github.com/nextminor/nextminor/internal/render"
 	"github.com/nextminor/nextminor/internal/render/helm"
@@ -35,6 +36,8 @@ type Input struct {
 	Clusters []string
 	// Base is what the tree is compared with, or nil.
 	Base *Base
+	// Live is a running cluster to judge too, or nil.
+	Live *live.Cluster
 
 	// Values and Set go to every selected chart, and APIVersions into the capabilities of all.
 	Values      []helm.ValuesFile
@@ -110,6 +113,11 @@ func Run(ctx context.Context, in Input) (finding.Report, error) {
 	if in.Base != nil {
 		report.Base = in.Base.Ref
 		markOld(a.findings, before.findings, in.Base.Diff)
+	}
+	if in.Live != nil {
+		if err := a.judgeLive(ctx, before, &report); err != nil {
+			return finding.Report{}, err
+		}
 	}
 	sorted := a.exempt(mergeClusters(a.findings))
 	report.Findings, report.Ignored, report.Expired = sorted.Kept, sorted.Ignored, sorted.Expired

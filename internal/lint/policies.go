@@ -56,6 +56,11 @@ func (a *analysis) idleNotes() (notes []string) {
 			charts[path.Base(chart.Name)] = true
 		}
 	}
+	if a.in.Live != nil {
+		for _, release := range a.in.Live.Releases {
+			charts[release.Chart] = true
+		}
+	}
 	for _, installed := range a.installed {
 		for _, in := range installed {
 			addons[in.Addon] = true

@@ -192,13 +192,3 @@ func (n Need) broken(reports []evidence.Report, start int) string {
 	}
 	return ", since a gap of " + span(reports[start].Time.Sub(before.Time)) + " in its reports"
 }
-
-// noteLive passes on what the cluster's own last report found in it.
-func (v *Verdict) noteLive(in Input, cluster string) {
-	if reports, _ := in.trusted(cluster, in.RulesOf(cluster).Reporters); len(reports) > 0 {
-		last := reports[len(reports)-1]
-		for _, f := range last.Findings {
-			v.note(fmt.Sprintf("Live on %s at %s: %s: %s [%s].", cluster, Moment(last.Time), f.Severity, f.Message, f.Rule))
-		}
-	}
-}

@@ -75,8 +75,8 @@ func readEvidence(ctx context.Context, repo *github.Repo, in promote.Input) (e p
 		want(need.Cluster, need.Lookback())
 	}
 	for _, cluster := range in.Clusters() {
-		if rules := in.RulesOf(cluster); len(rules.Reporters) > 0 {
-			want(cluster, rules.MaxReportGap)
+		if len(promote.Reporters(in.Environments)) > 0 {
+			want(cluster, in.RulesOf(cluster).MaxReportGap)
 		}
 	}
 	repo = repo.Client().Repo(cmp.Or(in.FleetRepo, repo.Name()))

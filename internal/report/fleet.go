@@ -113,14 +113,14 @@ func (v fleetView) addons() []string {
 	})
 }
 
-// remarks are the findings that the table has no column for: on the versions themselves, and on what declares them.
+// remarks are the findings that the table has no column for: on the versions themselves, on what declares them, and from the running clusters.
 func (v fleetView) remarks() []string {
 	var remarks []string
 	var order []string
 	clusters := map[string][]string{}
 	for _, row := range v.overview.Rows {
 		for _, f := range row.Findings {
-			if f.Rule != finding.VersionEOL && f.Rule != finding.VersionVulnerable {
+			if f.Rule != finding.VersionEOL && f.Rule != finding.VersionVulnerable && !finding.IsLive(f.Pos.File) {
 				continue
 			}
 			text := fmt.Sprintf("%s. %s [%s]", f.Message, f.Hint, f.Rule)

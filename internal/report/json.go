@@ -61,6 +61,7 @@ type jsonFinding struct {
 	Roots       []string         `json:"roots"`
 	New         bool             `json:"new"`
 	Fixable     bool             `json:"fixable"`
+	NotInGit    bool             `json:"notInGit,omitempty"`
 }
 
 type jsonIgnored struct {
@@ -112,7 +113,7 @@ func (v view) jsonFinding(f finding.Finding) jsonFinding {
 		Rule: f.Rule, Severity: f.Severity, Message: f.Message, Hint: f.Hint,
 		Repo: repo, File: file, Line: f.Pos.Line,
 		Object: f.Object, Field: f.Field, Replacement: f.Replacement, Addon: f.Addon,
-		Clusters: append([]string{}, f.Clusters...), Roots: each(f.Roots, v.path), New: f.New, Fixable: f.Fixable,
+		Clusters: append([]string{}, f.Clusters...), Roots: each(f.Roots, v.path), New: f.New, Fixable: f.Fixable, NotInGit: f.NotInGit,
 	}
 }
 

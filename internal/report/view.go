@@ -43,15 +43,17 @@ func (v view) path(name string) string {
 	return filepath.ToSlash(rel)
 }
 
-// isInTree is false for standard input, and for a file of another repository.
+// isInTree is false for standard input, a running cluster, and for a file of another repository.
 func isInTree(name string) bool {
 	repo, _ := finding.SplitRepo(name)
-	return name != stdin && repo == ""
+	return name != stdin && repo == "" && !finding.IsLive(name)
 }
 
 // place gives "file:line".
 func (v view) place(pos manifest.Position) string {
-	pos.File = v.path(pos.File)
+	if pos.File = v.path(pos.File); finding.IsLive(pos.File) && pos.Line <= 1 { // only a release's manifest has lines
+		return pos.File
+	}
 	return pos.String()
 }
 
