@@ -40,7 +40,7 @@ func newReport(g *globals) *cobra.Command {
 			err = output.Report(g.Stdout, format, report)
 		}
 		if err != nil {
-			return cli.Failed(err)
+			return g.outcome(err)
 		}
 		if *file != "" {
 			return evidence.Append(*file, report)

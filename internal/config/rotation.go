@@ -13,6 +13,8 @@ import (
 type Rotation struct {
 	// Namespace holds the job's state and Lease.
 	Namespace string `json:"namespace,omitzero"`
+	// ClusterUID is that of the kube-system namespace. With it, a kubeconfig for another cluster is refused.
+	ClusterUID string `json:"clusterUID,omitzero"`
 	// Provider upgrades the control plane, and each pool that names none.
 	Provider     Provider     `json:"provider,omitzero"`
 	EKS          EKS          `json:"eks,omitzero"`
@@ -88,6 +90,7 @@ type Timeouts struct {
 func (d *decoder) rotation(n *manifest.Node) (r Rotation) {
 	d.mapping(n, "a cluster's rotation",
 		optional("namespace", &r.Namespace, parsed(d, parseNamespace)),
+		optional("clusterUID", &r.ClusterUID, d.text),
 		optional("provider", &r.Provider, d.provider),
 		optional("eks", &r.EKS, d.eks),
 		optional("aks", &r.AKS, d.aks),

@@ -163,6 +163,7 @@ func digest(t *testing.T, r *rig) {
 		_, err := job.Run(t.Context(), rotate.Request{Digest: before})
 		s.refused(err, "--approve does not match")
 	}
+	s.refuses(settings{Rotation: "clusterUID: another"}, "wrong-cluster", "that of test is another")
 	job, _ := s.job(settings{})
 	_, err := job.Run(t.Context(), rotate.Request{})
 	s.refused(err, "nothing approves")

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"time"
 
 	"github.com/nextminor/nextminor/internal/config"
 	"github.com/nextminor/nextminor/internal/rotate/cluster"
@@ -16,40 +15,6 @@ import (
 // maxBaseline keeps the record well inside a ConfigMap. A run that is not killed holds all owners.
 const maxBaseline = 4000
 
-func (r *run) controlPlane(ctx context.Context) error {
-	wanted, by := r.Target.Version, r.Target.ControlPlaneProvider()
-	var upgrade provider.Upgrade
-	verb := "waiting for something else to bring"
-	if by != "" {
-		upgrade, verb = r.Providers[by].ControlPlane(wanted), "bringing"
-	}
-	if err := r.announce(ctx, state.WaveStarted, "%s the control plane from %s to %s", verb, r.in.Server, wanted); err != nil {
-		return err
-	}
-	var asked time.Time
-	err := r.drive(ctx, upgrade, r.Target.Settings.Timeouts.ControlPlane, func(*cluster.Snapshot) (cluster.Pending, error) {
-		if time.Since(asked) >= min(r.poll(), 5*time.Second) && r.in.ControlPlaneBehind() {
-			asked = time.Now()
-			ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
-			defer cancel()
-			if version, err := cluster.Version(ctx, r.Client); err == nil { // it may be away while it is upgraded
-				r.in.Server = version
-			}
-		}
-		if r.in.ControlPlaneBehind() {
-			return cluster.Pending(fmt.Sprintf("the API server was last seen at %s, not %s", r.in.Server, wanted)), nil
-		}
-		return "", nil
-	})
-	if err == nil {
-		err = r.smokeTest(ctx, "")
-	}
-	if err != nil {
-		return fmt.Errorf("the control plane: %w", err)
-	}
-	return r.announce(ctx, state.WaveValidated, "the control plane runs %s", r.in.Server)
-}
-
 // follow has the provider roll a pool, or leaves that to another tool, and watches the workloads meanwhile. It marks no node.
 func (r *run) follow(ctx context.Context, pool preflight.Pool) error {
 	if err := r.followPool(ctx, pool); err != nil {
@@ -58,7 +23,34 @@ func (r *run) follow(ctx context.Context, pool preflight.Pool) error {
 	return r.announce(ctx, state.WaveValidated, "pool %s is validated", pool.Name)
 }
 
+// ready puts a managed pool through preflight again, since the plan may be hours old and a provider may not be stopped.
+func (r *run) ready(ctx context.Context, pool preflight.Pool, upgrade provider.Upgrade) (err error) {
+	if r.in.Forecasts[pool.Name], err = upgrade.Describe(ctx); err != nil || r.in.Forecasts[pool.Name].Busy != "" || r.resumed {
+		return err
+	}
+	err = r.view.Await(ctx, r.Target.Settings.Timeouts.Validate, func(s *cluster.Snapshot) (cluster.Pending, error) {
+		in, now, err := r.look(s, pool)
+		pool = now
+		if blockers := preflight.Recheck(in, pool, in.Waves(pool, true)...); len(blockers) > 0 {
+			return cluster.Pending(blockers[0].Message), err
+		}
+		return "", err
+	})
+	if err != nil {
+		return err
+	}
+	return r.preDrain(ctx, pool, names(pool.Stale))
+}
+
 func (r *run) followPool(ctx context.Context, pool preflight.Pool) error {
+	var upgrade provider.Upgrade
+	verb := "waiting for something else to bring"
+	if pool.Strategy == config.Managed {
+		upgrade, verb = r.Providers[pool.Provider].Pool(pool.Declared), string(pool.Provider)+" is to bring"
+		if err := r.ready(ctx, pool, upgrade); err != nil {
+			return err
+		}
+	}
 	s, record, timeouts := r.view.Snapshot(), &r.in.Record, r.Target.Settings.Timeouts
 	var counts []cluster.Count
 	for _, node := range pool.Stale {
@@ -66,18 +58,8 @@ func (r *run) followPool(ctx context.Context, pool preflight.Pool) error {
 	}
 	baseline := record.Baseline.Merge(counts...)
 	record.Baseline = baseline[:min(len(baseline), maxBaseline)]
-	var upgrade provider.Upgrade
-	verb := "waiting for something else to bring"
-	if pool.Strategy == config.Managed {
-		upgrade, verb = r.Providers[pool.Provider].Pool(pool.Declared), string(pool.Provider)+" is to bring"
-	}
 	if err := r.announce(ctx, state.WaveStarted, "%s pool %s to %s", verb, pool.Name, pool.To); err != nil {
 		return err
-	}
-	if upgrade != nil && r.in.Forecasts[pool.Name].Busy == "" {
-		if err := r.preDrain(ctx, pool, names(pool.Stale)); err != nil {
-			return err
-		}
 	}
 	recovery := cluster.Recovery{Patience: timeouts.Validate, Unschedulable: timeouts.Unschedulable + timeouts.Node} // its new nodes may still boot
 	left := pool.Outdated

@@ -73,11 +73,10 @@ func (j Job) plan(ctx context.Context) (plan preflight.Plan, in preflight.Input,
 
 func (j Job) read(ctx context.Context) (in preflight.Input, err error) {
 	in = preflight.Input{Target: j.Target, Addons: j.Addons, Forecasts: map[string]provider.Forecast{}}
-	uid, err := cluster.UID(ctx, j.Client)
-	if err != nil {
+	if in.ClusterUID, err = cluster.UID(ctx, j.Client); err != nil {
 		return in, err
 	}
-	in.Digest = j.Target.Digest(uid)
+	in.Digest = j.Target.Digest(in.ClusterUID)
 	if in.Server, err = cluster.Version(ctx, j.Client); err != nil {
 		return in, err
 	}

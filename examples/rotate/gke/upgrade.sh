@@ -9,7 +9,7 @@ else
 fi
 
 # An upgrade goes on after a run is killed, and GKE takes no second one meanwhile.
-running=$(gcloud container operations list --location="$1" --format='value(name)' --filter="status=RUNNING AND targetLink~/clusters/$NEXTMINOR_CLUSTER(/|\$)")
+running=$(gcloud container operations list --location="$1" --format='value(name)' --filter="status=RUNNING AND targetLink~'/clusters/$NEXTMINOR_CLUSTER(/|\$)'")
 for operation in $running; do
 	gcloud container operations wait "$operation" --location="$1"
 done

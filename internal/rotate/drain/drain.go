@@ -51,13 +51,23 @@ func (d *Drain) Run(ctx context.Context) error {
 	d.recovery = cluster.Recovery{Patience: d.Timeouts.Validate, Unschedulable: d.Timeouts.Unschedulable}
 	d.sent, d.refusals, d.warned = map[types.UID]bool{}, map[types.UID]refusal{}, map[types.UID]bool{}
 	d.first, d.returns = nil, map[cluster.Owner]int{}
-	return d.View.Await(ctx, d.Timeouts.Drain, func(s *cluster.Snapshot) (cluster.Pending, error) {
-		pending, err := d.look(ctx, s)
-		if pending != "" || err != nil {
-			return pending, err
+	// The time-out runs from the last eviction: a large workload that moves a pod at a time is slow, not stuck.
+	for {
+		sent := len(d.sent)
+		err := d.View.Await(ctx, d.Timeouts.Drain, func(s *cluster.Snapshot) (cluster.Pending, error) {
+			pending, err := d.look(ctx, s)
+			switch {
+			case err != nil || len(d.sent) > sent:
+				return "", err
+			case pending != "":
+				return pending, nil
+			}
+			return d.confirm(ctx, s)
+		})
+		if err != nil || len(d.sent) == sent {
+			return err
 		}
-		return d.confirm(ctx, s)
-	})
+	}
 }
 
 func (d *Drain) look(ctx context.Context, s *cluster.Snapshot) (cluster.Pending, error) {

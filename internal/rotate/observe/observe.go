@@ -17,8 +17,10 @@ import (
 	"github.com/nextminor/nextminor/internal/evidence"
 	"github.com/nextminor/nextminor/internal/kube"
 	"github.com/nextminor/nextminor/internal/matrix"
+	"github.com/nextminor/nextminor/internal/rotate"
 	"github.com/nextminor/nextminor/internal/rotate/cluster"
 	"github.com/nextminor/nextminor/internal/rotate/hook"
+	"github.com/nextminor/nextminor/internal/rotate/preflight"
 	"github.com/nextminor/nextminor/internal/rotate/provider"
 	"github.com/nextminor/nextminor/internal/rotate/state"
 	"github.com/nextminor/nextminor/internal/rotate/target"
@@ -70,11 +72,11 @@ func (o Observer) look(ctx context.Context) (report evidence.Report, err error) 
 	if err != nil {
 		return report, err
 	}
-	if record.Cluster != "" && record.Cluster != o.Target.Name {
-		return report, fmt.Errorf("the kubeconfig leads to the cluster %q, not %q", record.Cluster, o.Target.Name)
-	}
 	if report.ClusterUID, err = cluster.UID(ctx, o.Client); err != nil {
 		return report, err
+	}
+	if why := preflight.Mistaken(o.Target, report.ClusterUID, record); why != "" {
+		return report, rotate.Refuse("%s", why)
 	}
 	server, err := cluster.Version(ctx, o.Client)
 	if err != nil {

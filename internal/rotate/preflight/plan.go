@@ -23,10 +23,11 @@ import (
 
 // Input is all that a plan rests on.
 type Input struct {
-	Target   target.Cluster
-	Digest   string
-	Server   kube.Version
-	Snapshot *cluster.Snapshot
+	Target target.Cluster
+	// ClusterUID is that of the kube-system namespace.
+	ClusterUID, Digest string
+	Server             kube.Version
+	Snapshot           *cluster.Snapshot
 	// Record is the state, and Marks are its marks by node. Both may be of another digest.
 	Record state.Record
 	Marks  map[string]state.Mark
@@ -41,6 +42,7 @@ type Input struct {
 type Plan struct {
 	SchemaVersion int    `json:"schemaVersion"`
 	Cluster       string `json:"cluster"`
+	ClusterUID    string `json:"clusterUID"`
 	Digest        string `json:"digest"`
 	// ControlPlane is nil if it needs nothing.
 	ControlPlane *ControlPlane `json:"controlPlane,omitzero"`
@@ -74,7 +76,7 @@ type Issue struct {
 // Passes reports whether an issue is about the workloads or the nodes of the moment. A
 // wave that was cut short causes such issues itself, and each is looked for again before the next.
 func (i Issue) Passes() bool {
-	return !slices.Contains([]string{RuleSkew, RuleDowngrade, RuleRBAC, RuleConfig, RuleProvider, RuleAddon, RuleState}, i.Rule)
+	return !slices.Contains([]string{RuleSkew, RuleDowngrade, RuleRBAC, RuleConfig, RuleProvider, RuleAddon, RuleCluster}, i.Rule)
 }
 
 // The rules of a plan. Package drain adds bare-pod and empty-dir.
@@ -83,6 +85,7 @@ const (
 	RuleBudgetBlocks   = "pdb-blocks"
 	RuleBudgetOverlap  = "pdb-overlap"
 	RuleBudgetBroken   = "pdb-unhealthy"
+	RuleCluster        = "wrong-cluster"
 	RuleConfig         = "config"
 	RuleCordoned       = "node-cordoned"
 	RuleDowngrade      = "downgrade"
@@ -98,7 +101,6 @@ const (
 	RuleRBAC           = "rbac"
 	RuleSingleReplica  = "single-replica"
 	RuleSkew           = "skew"
-	RuleState          = "state"
 	RuleSubnet         = "subnet-addresses"
 	RuleTolerates      = "tolerates-cordon"
 	RuleUnhealthy      = "node-unhealthy"
@@ -146,10 +148,7 @@ func (c *checker) warn(rule, format string, args ...any) {
 func Make(in Input) Plan {
 	c := newChecker(in)
 	c.plan.Nodes, c.plan.PeakNodes = len(in.Snapshot.Nodes), len(in.Snapshot.Nodes)
-	if other := in.Record.Cluster; other != "" && other != in.Target.Name {
-		c.block(RuleState, "the cluster that the kubeconfig leads to was last rotated as %q, not %q; check the context, or after a renaming delete the ConfigMap %s/%s",
-			other, in.Target.Name, in.Target.Settings.Namespace, state.Name)
-	}
+	c.identity()
 	for _, name := range slices.Sorted(maps.Keys(in.Forecasts)) {
 		if why := in.Forecasts[name].Unread; why != "" && c.first(RuleProvider, why) {
 			c.block(RuleProvider, "the provider could not be read: %s", why)
@@ -177,10 +176,15 @@ func Make(in Input) Plan {
 	return c.plan
 }
 
-// Recheck gives what blocks one wave as the cluster is now.
-func Recheck(in Input, pool Pool, wave Wave) []Issue {
+// Recheck gives what blocks some waves of a pool as the cluster is now.
+func Recheck(in Input, pool Pool, waves ...Wave) []Issue {
 	c := newChecker(in)
 	c.health(pool)
-	c.wave(pool, wave)
+	if pool.Strategy == config.Managed {
+		c.forecast("pool "+pool.Name, in.Forecasts[pool.Name])
+	}
+	for _, wave := range waves {
+		c.wave(pool, wave)
+	}
 	return c.plan.Blockers
 }

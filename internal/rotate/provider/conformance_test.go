@@ -3,6 +3,7 @@ package provider_test
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -150,7 +151,9 @@ func TestProviders(t *testing.T) {
 		add(&alone, "upgrades the control plane, then the nodes", controlPlaneFirst) // that is judged against every node of the rig
 		add(&together, "is followed again after a kill", resumes)
 		add(&together, "halts on a failure, and can try again", fails)
+		add(&together, "halts if a workload does not come back", workloadLost)
 		add(&together, "stops on abort, or says that it cannot", aborts)
+		add(&together, "is not started with a blocker that came after the plan", rechecks)
 		if s.reads {
 			add(&together, "follows a change that another began", followsAnother)
 			add(&together, "blocks if it cannot be read", unreadable)
@@ -234,6 +237,32 @@ func aborts(tr *trial) {
 		tr.await("the roll has stopped", func() bool { return errors.Is(tr.last(nodes).err, errStopped) })
 	case tr.reads:
 		tr.says(err.Error(), "this run cannot stop")
+	}
+}
+
+func workloadLost(tr *trial) {
+	tr.Machine.Broken = true
+	tr.settings.Rotation = "timeouts: {validate: 6s}, " + tr.settings.Rotation
+	err := tr.run()
+	if stop, ok := errors.AsType[rotate.Stop](err); !ok || stop.Phase != state.Halted {
+		tr.t.Fatalf("the run ended with %v, want a halt", err)
+	}
+	if tr.says(err.Error(), "/web has 2 of its 3 ready pods"); tr.stops {
+		tr.says(err.Error(), "was told to stop")
+	}
+}
+
+func rechecks(tr *trial) {
+	tr.settings.Rotation = "timeouts: {validate: 1s}, " + tr.settings.Rotation
+	job, _ := tr.job()
+	job.Observe = func(e state.Event) {
+		if e.Reason == state.RotationStarted {
+			tr.Deploy(rotatetest.App{Name: "late", Kind: "Pod"})
+		}
+	}
+	_, err := job.Run(tr.t.Context(), tr.Approval(job))
+	if tr.says(fmt.Sprint(err), "has no controller"); len(tr.subjects()) > 0 {
+		tr.t.Errorf("it began %v", tr.subjects())
 	}
 }
 

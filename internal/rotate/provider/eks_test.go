@@ -53,6 +53,9 @@ func eksBlockers(tr *trial, f *fakeEKS) {
 	tr.with(func() { f.free, f.subnets, f.amiType = 1, []string{"a", "b", "c", "c"}, "AL2_x86_64" })
 	tr.declare("1.35")
 	tr.shows("the control plane needs 5 free addresses in a, b, c, c, and there are 4", "needs 6 free addresses", "Amazon Linux 2 has no AMI after 1.32")
+	tr.settings.Pool = "selector: {pool: elsewhere}"
+	tr.shows("the provider has 2 nodes in pool", "[wrong-cluster]")
+	tr.declare("1.35")
 	tr.with(func() { f.amiType = "CUSTOM" })
 	tr.shows("set rotation.imageParameter")
 	tr.settings.PoolRotation = "imageParameter: /absent"
