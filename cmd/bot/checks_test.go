@@ -117,7 +117,10 @@ func TestAForkGetsAPatchAndADraftOpensNothing(t *testing.T) {
 		t.Errorf("the fix-up is %+v", info)
 	}
 	fixUp.Merge(githubtest.Maintainer)
-	r.check(draft, bot.GateCheck, github.Success, "1 promotion")
+	if run := r.check(draft, bot.GateCheck, github.Success, "1 promotion"); strings.Contains(run.Text, "convert") {
+		t.Errorf("the plan has a step that is done: %s", run.Text)
+	}
+	r.check(draft, bot.LintCheck, github.Success, "main has mended them")
 }
 
 func TestAPassAgainstAnotherBaseDoesNotPassBoth(t *testing.T) {

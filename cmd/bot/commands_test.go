@@ -50,6 +50,8 @@ func TestOverrideCommand(t *testing.T) {
 	r.check(prod, bot.GateCheck, github.Failure, "gate-order")
 	prod.Comment(githubtest.Author, "/nextminor override it is urgent")
 	r.check(prod, bot.GateCheck, github.Failure, "only maintainer may give one")
+	prod.Comment(githubtest.Maintainer, "/nextminor override 0123abc for an older commit")
+	r.equal("refusals", r.said(prod, "The override names 0123abc"), 1)
 	r.GitHub.DuplicateWebhooks(1)
 	given := prod.Comment(githubtest.Maintainer, "/nextminor override done in the console")
 	r.check(prod, bot.GateCheck, github.Success, "Overridden by maintainer for commit "+prod.Info().HeadSHA[:7]+": done in the console")

@@ -35,7 +35,7 @@ func newSetup(sh cli.Shell) *cobra.Command {
 	flags.Uint16Var(&port, "port", 0, "serve the page on this `PORT` of 127.0.0.1 (default: a free one)")
 	c.RunE = func(c *cobra.Command, _ []string) error {
 		if u, err := url.Parse(o.WebhookURL); err != nil || u.Host == "" || u.Scheme != "https" && u.Scheme != "http" {
-			return errors.New("setup needs --url: where GitHub will reach `nextminor-bot serve`, such as https://nextminor.acme.example")
+			return errors.New("setup needs --url, with its scheme: where GitHub will reach `nextminor-bot serve`, such as https://nextminor.acme.example")
 		}
 		if _, err := github.NewClient("", github.Options{BaseURL: o.GitHubURL}); err != nil {
 			return fmt.Errorf("--github-url: %w", err)

@@ -13,6 +13,7 @@ import (
 	"github.com/nextminor/nextminor/internal/finding"
 	"github.com/nextminor/nextminor/internal/fix"
 	"github.com/nextminor/nextminor/internal/github"
+	"github.com/nextminor/nextminor/internal/kube"
 	"github.com/nextminor/nextminor/internal/lint"
 	"github.com/nextminor/nextminor/internal/project"
 	"github.com/nextminor/nextminor/internal/promote"
@@ -109,10 +110,37 @@ func (a *actionStep) recheck(ctx context.Context) error {
 	})
 }
 
+// bumpedTo gives the newest minor that a pull request takes a cluster to, or 0.
+func (a *actionStep) bumpedTo(ctx context.Context, f action.FixUp) (newest kube.Minor, err error) {
+	if f.Against == "" || f.Unwanted != "" || a.target != "" {
+		return 0, nil
+	}
+	err = a.at(ctx, f.BaseSHA, func() error {
+		return a.withoutRules(a.in.Paths, func(in lint.Input, w *project.Project, _ func()) error {
+			facts, err := w.Gate(ctx, f.Against, in)
+			for _, c := range facts.Changes {
+				if to, _ := kube.Parse(c.To); c.ChangesMinor() && c.From != "" {
+					newest = max(newest, to.Minor)
+				}
+			}
+			return err
+		})
+	})
+	return newest, err
+}
+
 func (a *actionStep) fix(ctx context.Context) error {
 	f, err := a.run.FixUp(ctx)
 	if err != nil {
 		return err
+	}
+	if bump, err := a.bumpedTo(ctx, f); err != nil {
+		return err
+	} else if bump != 0 {
+		if f, err = a.run.OnBase(ctx, f); err != nil {
+			return err
+		}
+		a.target = bump.String()
 	}
 	err = a.at(ctx, f.BaseSHA, func() error {
 		err := a.with(ctx, a.in.Paths, func(in lint.Input, _ *project.Project, _ func()) (err error) {

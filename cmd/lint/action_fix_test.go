@@ -36,11 +36,18 @@ func TestActionFixesTheAuthorsOwnCommit(t *testing.T) {
 	r.step("COMMAND=fix", cli.ExitOK, "No fix-up pull request")
 
 	pull := r.repo.Propose("bump", fleetAt("1.25", nil))
+	r.repo.Commit("feature", files{"more.yaml": strings.Replace(oldCronJob, "report", "more", 1)})
 	r.repo.Commit("main", files{"job.yaml": "# only on main\n" + oldCronJob})
 	r.onPull(pull)
 	r.step("COMMAND=fix", cli.ExitOK, "created")
-	fixUp := r.repo.Pull(3).Info()
-	if got := r.repo.File(fixUp.HeadRef, "job.yaml"); fixUp.BaseRef != "bump" || got != strings.Replace(oldCronJob, "v1beta1", "v1", 1) {
+	if fixUp := r.repo.Pull(3).Info(); fixUp.BaseRef != "main" || fixUp.HeadRef != "nextminor/fix-1.25" || !strings.HasPrefix(fixUp.Body, "This unblocks #2.") {
+		t.Errorf("the fix-up of a bump is %+v", fixUp)
+	}
+
+	r.onPull(r.repo.OpenPull(githubtest.NewPull{Head: "feature"}))
+	r.step("COMMAND=fix", cli.ExitOK, "created")
+	fixUp := r.repo.Pull(5).Info()
+	if got := r.repo.File(fixUp.HeadRef, "job.yaml"); fixUp.BaseRef != "feature" || got != strings.Replace(oldCronJob, "v1beta1", "v1", 1) {
 		t.Errorf("the fix-up is for %s, with\n%s", fixUp.BaseRef, got)
 	}
 }

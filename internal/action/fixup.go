@@ -25,6 +25,8 @@ type FixUp struct {
 	pulls.FixUp
 	// Against is the base of the author's pull request, or "" for the default branch.
 	Against string
+	// pullBase is the name of that base.
+	pullBase string
 	// Unwanted says why no pull request is to be opened, if none is.
 	Unwanted string
 }
@@ -47,6 +49,7 @@ func (r *Run) FixUp(ctx context.Context) (f FixUp, err error) {
 	}
 	change, err := r.OfPull(ctx, pull)
 	f.Base, f.BaseSHA, f.Against, f.For, f.Cause = pull.HeadRef, pull.HeadSHA, change.Base, pull.Number, fmt.Sprintf("For #%d.", pull.Number)
+	f.pullBase = pull.BaseRef
 	switch _, isFixUp := pulls.FixTarget(pull.HeadRef); {
 	case pull.Fork:
 		f.Unwanted = "The branch is in a fork"
@@ -55,6 +58,17 @@ func (r *Run) FixUp(ctx context.Context) (f FixUp, err error) {
 	case isFixUp:
 		f.Unwanted = "This is a fix-up already"
 	}
+	return f, err
+}
+
+// OnBase turns the fix-up of a bump into one of its base: the cluster must get the conversions before the version.
+func (r *Run) OnBase(ctx context.Context, f FixUp) (FixUp, error) {
+	info, err := r.Repo.Info(ctx)
+	if err != nil {
+		return f, err
+	}
+	f.FixUp, f.Against = pulls.FixUp{Base: f.pullBase, OtherBase: f.pullBase != info.DefaultBranch, Cause: fmt.Sprintf("This unblocks #%d.", f.For)}, ""
+	f.BaseSHA, err = r.Clone.FetchBranch(ctx, f.Base)
 	return f, err
 }
 
@@ -89,7 +103,7 @@ func (r *Run) Propose(ctx context.Context, s Step, f FixUp) error {
 	}
 	result, err := r.sync(ctx, f)
 	switch {
-	case errors.Is(err, propose.ErrReadOnly) && f.For > 0: // as for Dependabot
+	case errors.Is(err, propose.ErrReadOnly) && r.OnPull(): // as for Dependabot
 		return s.offer(f, "The token is read-only")
 	case errors.Is(err, github.ErrPermission):
 		return errors.Join(lint.Usage(err), s.offer(f, "GitHub refused the pull request"))

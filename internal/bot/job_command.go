@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/nextminor/nextminor/internal/github"
 	"github.com/nextminor/nextminor/internal/promote"
@@ -45,6 +46,7 @@ func (j *job) command(ctx context.Context) error {
 			err = j.add(ctx, recheck)
 		}
 	default:
+		j.react(ctx, github.Confused)
 		return j.say(ctx, "The commands are `/nextminor fix`, `/nextminor recheck` and `/nextminor override REASON`.")
 	}
 	if err == nil {
@@ -65,6 +67,9 @@ func (j *job) override(ctx context.Context, comments []github.Comment, comment g
 	pull, err := j.repo.PullRequest(ctx, j.task.Pull)
 	if err != nil {
 		return err
+	}
+	if !strings.HasPrefix(pull.HeadSHA, command.ShortID()) {
+		return j.say(ctx, fmt.Sprintf("The override names %s, and the head is now %s. To give it for that, comment `/nextminor override %[2]s REASON`.", command.ShortID(), pull.HeadSHA))
 	}
 	runs, err := j.ownRuns(ctx, pull.HeadSHA)
 	if err != nil {

@@ -1,6 +1,7 @@
 package bot
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -91,6 +92,8 @@ func (j *job) fixChange(ctx context.Context, pull github.PullRequest, r reading,
 		if len(onBase) == 0 {
 			return fmt.Sprintf("Commit %s adds nothing that `nextminor fix` can convert.\n", pull.HeadSHA) + leftToPeople(fixUp), nil
 		}
+		return fmt.Sprintf("What this bump needs is proposed on the base, from the branch `nextminor/fix-%s` of %s, unless somebody has closed that pull request.",
+			onBase[0].Target, cmp.Or(onBase[0].Repo, j.info.Name)), nil
 	}
 	return "", nil
 }

@@ -16,6 +16,9 @@ func (j *job) sweep(ctx context.Context) error {
 		return err
 	}
 	installations, err := j.app.Installations(ctx)
+	if errors.Is(err, github.ErrUnauthorized) || errors.Is(err, github.ErrNotFound) {
+		j.log.Error("GitHub does not know the App; check NEXTMINOR_APP_ID, NEXTMINOR_PRIVATE_KEY_FILE, and that NEXTMINOR_GITHUB_URL is the REST base", "error", err)
+	}
 	for _, i := range installations {
 		if err == nil && !i.Suspended {
 			err = j.add(ctx, queue.Task{Kind: installationKind, Installation: i.ID})

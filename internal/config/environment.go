@@ -83,6 +83,9 @@ func (d *decoder) environment(n *manifest.Node) Environment {
 	)
 	if len(e.Approvers) > 0 {
 		e.Approvals = max(e.Approvals, 1)
+		if e.Approvals > len(e.Approvers) && !strings.Contains(strings.Join(e.Approvers, ""), "/") {
+			d.fail(n.Get("approvals"), "%d approvals can never come from %s alone", e.Approvals, strings.Join(e.Approvers, " and "))
+		}
 	}
 	if e.Evidence == Deployments && e.Soak > maxReportedSoak {
 		d.fail(n.Get("soak"), "a soak on deployments may be at most 80d, since GitHub keeps their statuses for 90 days")

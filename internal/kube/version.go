@@ -46,7 +46,7 @@ type Version struct {
 	Suffix string
 }
 
-var spelling = regexp.MustCompile(`^[vV]?1\.(0|[1-9]\d{0,2})(?:\.(0|[1-9]\d{0,3}))?([-+][0-9A-Za-z][0-9A-Za-z.+_-]*)?$`)
+var spelling = regexp.MustCompile(`^[vV]?1\.([1-9]\d{0,2})(?:\.(0|[1-9]\d{0,3}))?([-+][0-9A-Za-z][0-9A-Za-z.+_-]*)?$`)
 
 // Parse reads 1.32, v1.32.4, v1.32.4-eks-abc, 1.32.4-gke.100 and v1.32.4+k3s1.
 func Parse(text string) (Version, error) {

@@ -2,6 +2,7 @@ package lint
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"regexp"
 	"slices"
@@ -66,6 +67,42 @@ func markOld(head, base []finding.Finding, diff history.Diff) {
 			}
 		}
 	}
+}
+
+// markMended clears New on each error that merging takes away, since the base has mended it meanwhile.
+// Otherwise a bump would stay red after its fix-up had been merged.
+func (a *analysis) markMended(ctx context.Context, before *analysis, report *finding.Report) error {
+	fails := func(f finding.Finding) bool { return f.New && f.Severity == finding.Error }
+	state := a.in.Base.Merged
+	if state == nil || !slices.ContainsFunc(a.findings, fails) {
+		return nil
+	}
+	sv, err := a.session.survey(ctx, a.View(a.in.Tree.With(state.Overlay)), state.Config, false)
+	if err != nil {
+		return err
+	}
+	merged, err := sv.analyse(ctx, a.in.Target)
+	if err == nil {
+		err = merged.applyPolicies(ctx, before)
+	}
+	if err != nil {
+		return err
+	}
+	mended := 0
+	for i, f := range a.findings {
+		// The base may have moved the file, and a root that no longer renders shows nothing.
+		remains := func(left finding.Finding) bool {
+			left.Pos.File = f.Pos.File
+			return identityOf(left) == identityOf(f) || left.Rule == finding.RenderFailed && slices.ContainsFunc(left.Roots, func(root string) bool { return slices.Contains(f.Roots, root) })
+		}
+		if fails(f) && (len(f.Clusters) == 0 || merged.cluster(clusterOf(f)) != nil) && !slices.ContainsFunc(merged.findings, remains) {
+			a.findings[i].New, mended = false, mended+1
+		}
+	}
+	if mended > 0 {
+		report.Notes = append(report.Notes, "Some errors of this branch do not count, since "+a.in.Base.Ref+" has mended them.")
+	}
+	return nil
 }
 
 // forget takes a bundle's finding from the base, where it only foretold the upgrade that the change makes.

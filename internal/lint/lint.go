@@ -62,6 +62,14 @@ type Base struct {
 	Config config.Config
 	// Unconfigured is set if it has no config that can be used, so that the exemptions are the change's own.
 	Unconfigured bool
+	// Tip is the state of the base's branch, and Merged that with the change. Both are nil if the branch has not moved since.
+	Tip, Merged *Overlaid
+}
+
+// Overlaid is another state of the tree, with its own config.
+type Overlaid struct {
+	tree.Overlay
+	Config config.Config
 }
 
 // UsageError is a fault of the config or of the options. Any other error means that the tool failed.
@@ -113,6 +121,9 @@ func Run(ctx context.Context, in Input) (finding.Report, error) {
 	if in.Base != nil {
 		report.Base = in.Base.Ref
 		markOld(a.findings, before.findings, in.Base.Diff)
+		if err := a.markMended(ctx, before, &report); err != nil {
+			return finding.Report{}, err
+		}
 	}
 	if in.Live != nil {
 		if err := a.judgeLive(ctx, before, &report); err != nil {

@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -113,10 +114,33 @@ func (s *Side) Readiness(ctx context.Context, base *Side, change history.Diff, c
 	all := map[string]promote.Readiness{}
 	for _, c := range s.clusters {
 		if c.chosen {
-			all[c.Name] = s.readinessOf(c, sorted)
+			r := s.readinessOf(c, sorted)
+			r.Dropped = s.dropped(c, base.cluster(c.Name))
+			all[c.Name] = r
 		}
 	}
 	return all, nil
+}
+
+// dropped lists what the config of the base gave a cluster, that this side still has and does not give it.
+func (s *Side) dropped(now, before *cluster) (paths []string) {
+	for _, m := range cmp.Or(before, &cluster{}).Manifests {
+		listed := slices.ContainsFunc(now.Manifests, func(kept config.Manifest) bool { return kept.Repo == m.Repo && tree.Under(m.Path, kept.Path) })
+		if t := s.view.Tree(); !listed && (m.Repo != "" || !now.deploysAll() && (t.IsDir(m.Path) || t.IsFile(m.Path))) {
+			paths = append(paths, finding.InRepo(m.Repo, m.Path))
+		}
+	}
+	return paths
+}
+
+// Gaps lists the roots of the clusters that could not be rendered at all.
+func (s *Side) Gaps() (paths []string) {
+	for _, root := range s.roots {
+		if status, _ := root.Status(); root.Cluster != "" && (status == finding.Failed || status == finding.Unrendered) {
+			paths = union(paths, []string{s.view.Name(root.Deployed)})
+		}
+	}
+	return paths
 }
 
 func (s *Side) readinessOf(c *cluster, sorted exempt.Result) (r promote.Readiness) {

@@ -17,6 +17,9 @@ type base struct {
 	history.Base
 	// fork and tip are how the merge base and the tip of the base differ from the work tree.
 	fork, tip history.Diff
+	// merged is that tip with the change, if the base has moved. Its conflicts have the change's own lines.
+	merged    tree.Overlay
+	conflicts []string
 }
 
 func (p *Project) git() history.Repo { return history.Repo{Dir: p.Tree.Dir()} }
@@ -27,7 +30,9 @@ func (p *Project) readBase(ctx context.Context, ref string) (b base, err error) 
 	}
 	b.fork, err = p.git().Diff(ctx, b.Fork)
 	if b.tip = b.fork; err == nil && b.Tip != b.Fork {
-		b.tip, err = p.git().Diff(ctx, b.Tip)
+		if b.tip, err = p.git().Diff(ctx, b.Tip); err == nil {
+			b.merged, b.conflicts, err = p.git().Merge(ctx, p.Tree, b.fork, b.tip)
+		}
 	}
 	return b, failed(err)
 }
@@ -49,6 +54,10 @@ func (p *Project) against(b base, ref string, in *lint.Input) error {
 	in.Base = &lint.Base{Ref: ref, Diff: b.fork}
 	in.Base.Config, _ = p.configAt(b.fork.Overlay, in.Config)
 	rules, ok := p.configAt(b.tip.Overlay, in.Config)
+	if b.Tip != b.Fork {
+		merged, _ := p.configAt(b.merged, in.Config)
+		in.Base.Tip, in.Base.Merged = &lint.Overlaid{Overlay: b.tip.Overlay, Config: rules}, &lint.Overlaid{Overlay: b.merged, Config: merged}
+	}
 	if _, inTree := p.configInTree(); !ok || !inTree {
 		in.Base.Unconfigured = inTree
 		return p.Own(in)

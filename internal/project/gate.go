@@ -35,6 +35,14 @@ func (p *Project) Gate(ctx context.Context, ref string, in lint.Input) (promote.
 	if err := p.against(b, ref, &in); err != nil || lint.ChangesNoVersion(in) {
 		return promote.Facts{}, err
 	}
+	// Only a change that mends the base's config may go by its own.
+	if name, inTree := p.configInTree(); inTree && in.Base.Unconfigured {
+		data, absent := p.Tree.With(b.tip.Overlay).ReadFile(name)
+		if _, touched := b.fork.Overlay[name]; absent == nil && !touched {
+			_, err := config.Parse(p.Display(name), data)
+			return promote.Facts{}, fmt.Errorf("the rules on the base branch cannot be read; mend them there first:\n%w", err)
+		}
+	}
 	g.in, g.sides = in, lint.NewSides(in)
 	defer g.sides.Close()
 	facts, err := g.facts(ctx)
@@ -50,9 +58,12 @@ func (g *gate) facts(ctx context.Context) (facts promote.Facts, err error) {
 	if err != nil {
 		return facts, err
 	}
-	tip, merged, conflicts := fork, head, []string(nil)
-	if g.base.Tip != g.base.Fork {
-		if tip, merged, conflicts, err = g.movedBase(ctx); err != nil {
+	tip, merged := fork, head
+	if moved := g.in.Base; moved.Tip != nil {
+		if tip, err = g.rendered(ctx, moved.Tip.Overlay, moved.Tip.Config); err == nil {
+			merged, err = g.rendered(ctx, moved.Merged.Overlay, moved.Merged.Config)
+		}
+		if err != nil {
 			return facts, err
 		}
 	}
@@ -60,14 +71,17 @@ func (g *gate) facts(ctx context.Context) (facts promote.Facts, err error) {
 		Fork: fork.Clusters(), Head: head.Clusters(), Tip: tip.Clusters(), Merged: merged.Clusters(),
 		ForkCandidates: fork.Candidates(), HeadCandidates: head.Candidates(),
 		Rules: tip.Environments(), Proposed: head.Environments(), Renamed: g.base.fork.Renamed, Touched: map[string]bool{},
+		Rewritten: g.rewritten(fork.Clusters()),
 	}
 	for name := range maps.Keys(g.base.fork.Overlay) {
 		sides.Touched[name] = true
 	}
 	if before, after := g.in.Base.Config, g.in.Config; !reflect.DeepEqual(before.Clusters, after.Clusters) || before.Fleet != after.Fleet {
-		if sides.HeadAsBefore, err = g.declared(ctx, nil, before); err != nil {
+		asBefore, err := g.rendered(ctx, nil, before)
+		if err != nil {
 			return facts, err
 		}
+		sides.HeadAsBefore = asBefore.Clusters()
 		if sides.ForkAsAfter, err = g.declared(ctx, g.base.fork.Overlay, after); err != nil {
 			return facts, err
 		}
@@ -80,9 +94,10 @@ func (g *gate) facts(ctx context.Context) (facts promote.Facts, err error) {
 		facts.Notes = append(facts.Notes, "No cluster was found, so no version could be compared; `nextminor init` writes a config that can name them.")
 	}
 	if len(facts.Changes) == 0 {
+		doubt(&facts, tip.Gaps(), merged.Gaps())
 		return facts, nil
 	}
-	facts.Notes = append(facts.Notes, g.notes(conflicts)...)
+	facts.Notes = append(facts.Notes, g.notes()...)
 	if facts.Readiness, err = merged.Readiness(ctx, tip, g.base.fork, facts.Clusters()); err != nil {
 		return facts, err
 	}
@@ -90,23 +105,9 @@ func (g *gate) facts(ctx context.Context) (facts promote.Facts, err error) {
 	return facts, err
 }
 
-// movedBase reads the tip of a base that has gone on since the fork, alone and with the change.
-func (g *gate) movedBase(ctx context.Context) (tip, merged *lint.Side, conflicts []string, err error) {
-	if tip, err = g.rendered(ctx, g.base.tip.Overlay, g.tipConfig); err != nil {
-		return nil, nil, nil, err
-	}
-	state, conflicts, err := g.git().Merge(ctx, g.Tree, g.base.fork, g.base.tip)
-	if err != nil {
-		return nil, nil, nil, err
-	}
-	cfg, _ := g.configAt(state, g.in.Config)
-	merged, err = g.rendered(ctx, state, cfg)
-	return tip, merged, conflicts, err
-}
-
-func (g *gate) notes(conflicts []string) (notes []string) {
-	if len(conflicts) > 0 {
-		notes = append(notes, fmt.Sprintf("The change conflicts with %s in %s; its own lines were judged.", g.in.Base.Ref, strings.Join(conflicts, ", ")))
+func (g *gate) notes() (notes []string) {
+	if len(g.base.conflicts) > 0 {
+		notes = append(notes, fmt.Sprintf("The change conflicts with %s in %s; its own lines were judged.", g.in.Base.Ref, strings.Join(g.base.conflicts, ", ")))
 	}
 	if g.in.Base.Unconfigured && !reflect.DeepEqual(g.in.Config, config.Config{}) {
 		notes = append(notes, "The base has no config that can be used, so the rules are the change's own.")

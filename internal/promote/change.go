@@ -21,6 +21,8 @@ type Change struct {
 	From, To string
 	// Pos is where To is typed.
 	Pos manifest.Position
+	// Follows is set for nodes whose version is the control plane's own value.
+	Follows bool
 }
 
 // String gives "1.34 → 1.35", after what moves unless that is the control plane.
@@ -56,7 +58,12 @@ func (c Change) isRollback() bool {
 }
 
 func (c Change) followsOrder(rules config.Environment) bool {
-	return len(rules.After) > 0 && slices.Contains(rules.Promote, c.Kind) && !c.isRollback()
+	return len(rules.After) > 0 && slices.Contains(rules.Promote, c.Kind) && !c.isRollback() && !c.goesWithServer(rules)
+}
+
+// goesWithServer is true of nodes that cannot be bumped apart from the control plane, whose proof then stands for both.
+func (c Change) goesWithServer(rules config.Environment) bool {
+	return c.Follows && slices.Contains(rules.Promote, config.PromoteCluster)
 }
 
 func (c Change) sameSubject(other Change) bool {
@@ -68,11 +75,11 @@ func placeOf(d fleet.Declared) manifest.Position {
 }
 
 // changesBetween compares two states of a cluster. old is the zero value for a new one.
-// An add-on that it did not run before is a promotion only withNewAddons.
+// An add-on that comes or goes is a promotion only withNewAddons.
 func changesBetween(old, now fleet.Cluster, withNewAddons bool) (changes []Change) {
 	add := func(kind config.Promotion, name string, from, to fleet.Declared) {
 		if to.Text != "" && differs(kind, from.Text, to.Text) {
-			changes = append(changes, Change{now.Name, kind, name, from.Text, to.Text, placeOf(to)})
+			changes = append(changes, Change{now.Name, kind, name, from.Text, to.Text, placeOf(to), kind == config.PromoteNodes && to == now.Version})
 		}
 	}
 	if add(config.PromoteCluster, "", old.Version, now.Version); old.Name == "" && now.Version.Text == "" {
@@ -94,11 +101,16 @@ func changesBetween(old, now fleet.Cluster, withNewAddons bool) (changes []Chang
 			return !slices.ContainsFunc(after, func(kept fleet.Declared) bool { return kept.Text == d.Text })
 		}); {
 		case len(before) > 0 && addon.Version.Text == "":
-			changes = append(changes, Change{now.Name, config.PromoteAddons, addon.Name, before[max(i, 0)].Text, "", placeOf(addon.Version)})
+			changes = append(changes, Change{now.Name, config.PromoteAddons, addon.Name, before[max(i, 0)].Text, "", placeOf(addon.Version), false})
 		case len(before) > 0:
 			add(config.PromoteAddons, addon.Name, before[max(i, 0)], addon.Version)
 		case withNewAddons:
 			add(config.PromoteAddons, addon.Name, fleet.Declared{}, addon.Version)
+		}
+	}
+	for _, addon := range old.Addons { // it may only have got an image of another name
+		if withNewAddons && len(pinsOf(now, addon.Name)) == 0 {
+			changes = append(changes, Change{Cluster: now.Name, Kind: config.PromoteAddons, Name: addon.Name, From: addon.Version.Text, Pos: placeOf(addon.Version)})
 		}
 	}
 	return slices.CompactFunc(changes, func(a, b Change) bool { return a.sameSubject(b) && a.To == b.To })

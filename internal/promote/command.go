@@ -20,6 +20,16 @@ var (
 	commitFirst = regexp.MustCompile(`(?i)^([0-9a-f]{64}|[0-9a-f]{40})\b:?(.*)$`)
 )
 
+var shortID = regexp.MustCompile(`(?i)^[0-9a-f]{7,39}\b`)
+
+// ShortID is the start of a commit id with which the rest begins, or "". A word such as "defaced" is none.
+func (c Command) ShortID() string {
+	if id := shortID.FindString(c.Rest); strings.ContainsAny(id, "0123456789") {
+		return strings.ToLower(id)
+	}
+	return ""
+}
+
 // ParseCommand finds the first command in a comment. One in a quotation, a code block or hidden text is only a mention.
 func ParseCommand(comment string) (Command, bool) {
 	fenced := false

@@ -20,6 +20,8 @@ type Sides struct {
 	ForkCandidates, HeadCandidates []fleet.Cluster
 	// Rules are the environments of the tip, and Proposed those of the head.
 	Rules, Proposed []config.Environment
+	// Rewritten maps a cluster of the fork to another version that the change types on the line that had its own.
+	Rewritten map[string]string
 	// Touched holds the files that the change edits, by their names in the head. Renamed maps those to their old names.
 	Touched map[string]bool
 	Renamed map[string]string
@@ -75,6 +77,11 @@ func (f *Facts) compare(s Sides, before, after []fleet.Cluster) {
 		f.add(changesBetween(old, now, f.promotesAddons(now.Name)))
 	}
 	for _, old := range gone {
+		if to := s.Rewritten[old.Name]; to != "" {
+			f.refuse(old, "the change sets %s to %s, and nothing shows any more that this is the version of %s; make them two changes, and name it under `clusters` in the config",
+				placeOf(old.Version), to, old.Name)
+			continue
+		}
 		f.note("This change removes %s from the fleet; the gate will not judge it again.", old.Name)
 	}
 }
@@ -99,6 +106,11 @@ func (f *Facts) compareCluster(s Sides, old, now fleet.Cluster) {
 	}
 	f.checkReadable(s, old, now)
 	f.add(changesBetween(old, now, f.promotesAddons(now.Name)))
+	for _, addon := range old.Addons {
+		if len(pinsOf(now, addon.Name)) == 0 && !f.promotesAddons(now.Name) {
+			f.note("%s is no longer seen on %s: it is removed, or has an image or a chart that is not known.", addon.Name, now.Name)
+		}
+	}
 	if old.Environment != now.Environment && len(f.Environments) > 0 {
 		f.note("This change moves %s to another environment; the rules of the one that it has on the base hold until that is merged.", now.Name)
 	}

@@ -86,8 +86,9 @@ func (f *Facts) checkOldPlaces(s Sides) {
 		if !found {
 			continue
 		}
+		_, stays := named(s.Head, old.Name)
 		for _, hidden := range changesBetween(old, shadow, false) {
-			if !slices.ContainsFunc(f.Changes, func(c Change) bool { return c.sameSubject(hidden) && c.To == hidden.To }) && hidden.Kind != config.PromoteAddons {
+			if !slices.ContainsFunc(f.Changes, func(c Change) bool { return c.sameSubject(hidden) && c.To == hidden.To }) && (hidden.Kind != config.PromoteAddons || !stays) {
 				f.refuse(old, "%s changes (%s), and the change's config no longer reads it for %s; make them two changes", hidden.Pos, hidden, old.Name)
 			}
 		}

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"time"
+
+	"github.com/nextminor/nextminor/internal/fleet"
 )
 
 // Landed says since when the base branch has met a need, without a break.
@@ -15,9 +17,13 @@ type Landed struct {
 	Unknown string
 }
 
-func (in Input) merged(need Need) Check {
+func (in Input) merged(need Need, upstream fleet.Cluster) Check {
+	wanted := need.at(need.Version)
+	if slices.ContainsFunc(need.Declared(upstream), func(d fleet.Declared) bool { order, _ := compare(need.Kind, d.Text, need.Version); return order > 0 }) {
+		wanted += " or later"
+	}
 	const provesLittle = ", which proves nothing of its health"
-	has := fmt.Sprintf("%s has %s on the base branch", need.Cluster, need.at(need.Version))
+	has := fmt.Sprintf("%s has %s on the base branch", need.Cluster, wanted)
 	if need.Soak == 0 {
 		return Check{Rule: GateOrder, Outcome: Pass, Message: has + provesLittle}
 	}
@@ -28,7 +34,7 @@ func (in Input) merged(need Need) Check {
 	if landed.Unknown != "" {
 		return Check{Rule: GateEvidence, Outcome: Wait, Message: has + ", but since when is not known: " + landed.Unknown}
 	}
-	had := fmt.Sprintf("%s has had %s on the base branch for ", need.Cluster, need.at(need.Version))
+	had := fmt.Sprintf("%s has had %s on the base branch for ", need.Cluster, wanted)
 	if ends := landed.Since.Add(need.Soak); ends.After(in.Now) {
 		return Check{
 			Rule: GateSoak, Outcome: Wait, PassesAt: ends.UTC(),

@@ -22,9 +22,6 @@ func TestNext(t *testing.T) {
 		"dev 1.35 a=?, prod 1.35 a=1.34":                    "",
 	} {
 		found, got := clusters(all), ""
-		for i := range found {
-			found[i].Version.Pos.Line = 99 // apart from its pools
-		}
 		for _, step := range Next(rules, found) {
 			got += fmt.Sprintf("%s %v %s;", step.Kind, step.Clusters, step.Edits[0].Text)
 		}

@@ -79,13 +79,20 @@ func (n Need) at(value string) string {
 }
 
 func (in Input) inOrder(v *Verdict, c Change, rules config.Environment) (checks []Check) {
+	before := strings.Join(rules.After, " and ")
 	switch {
-	case !c.followsOrder(rules) && len(rules.After) > 0 && slices.Contains(rules.Promote, c.Kind):
-		return []Check{{Rule: GateOrder, Outcome: Pass, Message: "a rollback need not wait for " + strings.Join(rules.After, " and ")}}
-	case !c.followsOrder(rules):
+	case len(rules.After) == 0, c.goesWithServer(rules):
 		return nil
+	case !slices.Contains(rules.Promote, c.Kind):
+		return []Check{{Rule: GateOrder, Outcome: Pass, Message: fmt.Sprintf("order and soak do not apply, since `promote` lacks `%s`", c.Kind)}}
+	case c.isRollback():
+		return []Check{{Rule: GateOrder, Outcome: Pass, Message: "a rollback need not wait for " + before}}
+	case c.To == "" && c.Kind == config.PromoteAddons && !slices.ContainsFunc(in.Base, func(u fleet.Cluster) bool {
+		return slices.Contains(rules.After, u.Environment) && slices.ContainsFunc(pinsOf(u, c.Name), func(d fleet.Declared) bool { return d.Text != "" })
+	}):
+		return []Check{{Rule: GateOrder, Outcome: Pass, Message: fmt.Sprintf("%s shows no version of %s either", before, c.Name)}}
 	case c.To == "":
-		return []Check{{Rule: GateOrder, Outcome: Block, Message: fmt.Sprintf("the version at %s cannot be read, so it cannot be compared with %s", c.Pos, strings.Join(rules.After, " and "))}}
+		return []Check{{Rule: GateOrder, Outcome: Block, Message: fmt.Sprintf("the version at %s is gone or cannot be read, so it cannot be compared with %s", c.Pos, before)}}
 	}
 	for _, environment := range rules.After {
 		upstreams := slices.DeleteFunc(slices.Clone(in.Base), func(u fleet.Cluster) bool { return u.Environment != environment })
@@ -102,7 +109,7 @@ func (in Input) inOrder(v *Verdict, c Change, rules config.Environment) (checks 
 			case rules.Evidence == config.Deployments:
 				checks = append(checks, in.reported(need, rules))
 			default:
-				checks = append(checks, in.merged(need))
+				checks = append(checks, in.merged(need, upstream))
 			}
 		}
 	}
@@ -121,5 +128,9 @@ func (in Input) behind(need Need, upstream fleet.Cluster) string {
 	if d.Text == "" {
 		return fmt.Sprintf("%s must have %s first, and its version on the base branch cannot be read: %s", upstream.Name, need.at(need.Version), d.Why())
 	}
-	return fmt.Sprintf("%s must have %s first, and has %s on the base branch (%s)", upstream.Name, need.at(need.Version), d.Text, placeOf(d))
+	has := d.Text
+	if i := slices.IndexFunc(upstream.NodePools, func(p fleet.NodePool) bool { return p.Version == d }); i >= 0 && need.Kind == config.PromoteNodes {
+		has += " in its pool " + upstream.NodePools[i].Name
+	}
+	return fmt.Sprintf("%s must have %s first, and has %s on the base branch (%s)", upstream.Name, need.at(need.Version), has, placeOf(d))
 }

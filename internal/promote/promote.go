@@ -152,6 +152,9 @@ func (v *Verdict) judge(in Input, cluster string) {
 	if rules.Name == "" && len(in.Environments) > 0 {
 		v.note(cluster + " is in no environment, so no order, soak or approval applies to it.")
 	}
+	if len(in.Evidence.Reports) > 0 && len(rules.After) > 0 && rules.Evidence != config.Deployments && len(in.Evidence.Reports[0].Reporters) == 0 {
+		v.note("The reports did not count for " + rules.Name + ": that takes `evidence: deployments`.")
+	}
 	v.noteLive(in, cluster)
 }
 

@@ -34,8 +34,12 @@ func clusters(text string) (all []fleet.Cluster) {
 				c.NodePools[len(c.NodePools)-1].Image = declared(image)
 			} else if name[0] == '+' {
 				c.Addons = append(c.Addons, fleet.Addon{Name: name[1:], Version: declared(value)})
+			} else if value == "same" {
+				c.NodePools = append(c.NodePools, fleet.NodePool{Name: name, Version: c.Version, Follows: true})
 			} else {
-				c.NodePools = append(c.NodePools, fleet.NodePool{Name: name, Version: declared(value)})
+				pool := fleet.NodePool{Name: name, Version: declared(value)}
+				pool.Version.Pos.Line++
+				c.NodePools = append(c.NodePools, pool)
 			}
 		}
 		all = append(all, c)
@@ -112,6 +116,10 @@ func TestStepsAndOrder(t *testing.T) {
 		"an add-on made unreadable": {"promote: [addons]", "dev 1.35 +x=1.0.0, prod 1.35 +x=1.0.0", "dev 1.35 +x=1.0.0, prod 1.35 +x=?", "block gate-order", "cannot be read"},
 		"an image held":             {"promote: [images]", "dev 1.35 a=1.35 a@3, prod 1.35 a=1.35 a@1", "dev 1.35 a=1.35 a@3, prod 1.35 a=1.35 a@2", "block gate-order", "the image 2"},
 		"an image proved":           {"promote: [images]", "dev 1.35 b=1.35 b@2, prod 1.35 a=1.35 a@1", "dev 1.35 b=1.35 b@2, prod 1.35 a=1.35 a@2", "pass", ""},
+		"an add-on that vanishes":   {"promote: [addons]", "dev 1.35 +x=1.0.0, prod 1.35 +x=1.0.0", "dev 1.35 +x=1.0.0, prod 1.35", "block gate-order", "is gone"},
+		"the same, after dev":       {"promote: [addons]", "dev 1.35, prod 1.35 +x=1.0.0", "dev 1.35, prod 1.35", "pass", "no version of x either"},
+		"the same, not held":        {"", "prod 1.35 +x=1.0.0", "prod 1.35", "pass", "x is no longer seen on prod"},
+		"a pool that follows":       {"", "dev 1.35 a=1.34 b=same, prod 1.34 a=1.34 b=same", "dev 1.35 a=1.34 b=same, prod 1.35 a=1.34 b=same", "pass", ""},
 		"a new cluster":             {"", "dev 1.34", "dev 1.34, prod 1.35", "block gate-order", ""},
 		"a new, unreadable cluster": {"", "dev 1.34", "dev 1.34, prod ?", "block gate-order", "cannot be read"},
 		"a renamed pool":            {"", "dev 1.35 a=1.34, prod 1.35 a=1.34", "dev 1.35 a=1.34, prod 1.35 b=1.35", "block gate-order", ""},
@@ -157,6 +165,8 @@ func TestReadiness(t *testing.T) {
 		"partial":                            {"", "1.35", Readiness{Gaps: []finding.Root{{Status: finding.Partial}}, Objects: 1}, "pass", 1},
 		"partial and strict":                 {"strict: true", "1.35", Readiness{Gaps: []finding.Root{{Status: finding.Partial}}, Objects: 1}, "block gate-coverage", 1},
 		"an unknown add-on":                  {"", "1.35", Readiness{Findings: []finding.Finding{{Rule: finding.AddonUnknown}}, Objects: 1}, "pass", 1},
+		"some manifests dropped":             {"", "1.35", Readiness{Dropped: []string{"apps"}, Objects: 1}, "pass", 1},
+		"all manifests dropped":              {"", "1.35", Readiness{Dropped: []string{"apps"}}, "block gate-coverage", 0},
 		"no manifests":                       {"", "1.35", Readiness{}, "pass", 1},
 	} {
 		t.Run(name, func(t *testing.T) {

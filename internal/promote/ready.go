@@ -17,6 +17,8 @@ type Readiness struct {
 	// Gaps are the roots that were not read in full.
 	Gaps    []finding.Root
 	Objects int
+	// Dropped holds the manifests that the base lists for it, that are still there, and that the change no longer lists.
+	Dropped []string
 }
 
 // namesTheTarget holds the rules whose errors say that the version itself refuses something.
@@ -53,6 +55,11 @@ func (in Input) ready(v *Verdict, changes []Change) (checks []Check) {
 		if c.Kind == config.PromoteCluster && c.From == "" && existed {
 			v.leave(in, Unchecked{cluster, "its version on the base is not known, so the size of the step was not judged"})
 		}
+	}
+	if dropped := strings.Join(r.Dropped, ", "); dropped != "" && r.Objects == 0 && newMinor {
+		checks = append(checks, Check{Rule: GateCoverage, Outcome: Block, Message: "the change takes all its manifests out of the config (" + dropped + "); make them two changes"})
+	} else if dropped != "" {
+		v.leave(in, Unchecked{cluster, "the change's config no longer lists " + dropped + " for it, so that was not checked"})
 	}
 	switch {
 	case len(checks) > 0:

@@ -82,6 +82,9 @@ func (r *Renderer) Checkout(ctx context.Context, repo, ref string) (string, erro
 		}
 	}
 	checkout, err := r.Remote.Git(ctx, r.Remote.RepoURL(repo), ref)
+	if err != nil && r.Remote.IsHosted() {
+		err = fmt.Errorf("the App may not read %s unless it is installed there, and that repository's config names this one", repo)
+	}
 	return checkout.Dir, err
 }
 

@@ -11,7 +11,7 @@ import (
 var (
 	// wordOrSpan takes a `span` of a hint, with its punctuation, as one word.
 	wordOrSpan = regexp.MustCompile("`[^`]+`[.,;:]?(?: |$)|[^ ]+ ?")
-	plainWord  = regexp.MustCompile(`^[("']*(→|[\pL\pN]+([-/.'][\pL\pN]+)*)[)"'.,;:…]*$`)
+	plainWord  = regexp.MustCompile(`^[("']*(→|\d\d:\d\d|[\pL\pN]+([-/.'][\pL\pN]+)*)[)"'.,;:…]*$`)
 	linkedWord = regexp.MustCompile(`(?i)www\.|gh-\d`)
 	listNumber = regexp.MustCompile(`^\d+[.)]$`)
 	backticks  = regexp.MustCompile("`+")

@@ -103,7 +103,7 @@ func (v fleetView) writePlanMarkdown(out *bytes.Buffer, routes []plan.Route) {
 		fmt.Fprintf(out, "\n### %s\n\n", prose(heading(route)))
 		for _, step := range route.Steps {
 			fmt.Fprintf(out, "- [ ] **%s** %s: %s", step.Kind, prose(action(step)), prose(step.Reason))
-			if len(step.Pins) > 0 {
+			if len(step.Pins) > 0 && step.Kind != plan.Convert { // its reason has the place
 				fmt.Fprintf(out, " (%s)", code(v.pins(step)))
 			}
 			out.WriteByte('\n')

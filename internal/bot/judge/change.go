@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -74,9 +75,10 @@ func (r Request) lint(ctx context.Context, p *project.Project, in lint.Input, c 
 	return err
 }
 
-// plan starts from the merge base, where the clusters still have their old versions.
+// plan starts from the tip of the base, where the clusters still have their old versions.
 func plan(ctx context.Context, in lint.Input, changes []promote.Change) string {
-	in.Tree, in.Config.Clusters, in.Base = in.Tree.With(in.Base.Overlay), in.Base.Config.Clusters, nil
+	base := cmp.Or(in.Base.Tip, &lint.Overlaid{Overlay: in.Base.Overlay, Config: in.Base.Config})
+	in.Tree, in.Config.Clusters, in.Base = in.Tree.With(base.Overlay), base.Config.Clusters, nil
 	var targets []kube.Minor
 	clusters := map[kube.Minor][]string{}
 	for _, c := range changes {

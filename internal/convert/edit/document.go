@@ -39,6 +39,9 @@ func parse(text string, isTemplate bool) (*document, error) {
 	if d.isJSON() {
 		readable = strings.ReplaceAll(readable, "\t", " ")
 	}
+	if strings.ContainsAny(strings.ReplaceAll(readable, "\r\n", ""), "\r\u0085\u2028\u2029") { // YAML would count other lines than we do
+		return nil, Refusal("it has a line break that is neither LF nor CRLF")
+	}
 	if err := yaml.Unmarshal([]byte(readable), &top); err != nil || len(top.Content) == 0 {
 		return nil, Refusal("its structure is not plain to see")
 	}

@@ -57,3 +57,6 @@ func (g *guard) dialJudged(ctx context.Context, network, address string) (net.Co
 	}
 	return nil, err
 }
+
+// IsHosted reports whether the run is a service's.
+func (c *Client) IsHosted() bool { return c.options.Hosted != nil }

@@ -1,0 +1,72 @@
+package project
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/nextminor/nextminor/internal/fleet"
+	"github.com/nextminor/nextminor/internal/kube"
+	"github.com/nextminor/nextminor/internal/manifest"
+	"github.com/nextminor/nextminor/internal/promote"
+	"github.com/nextminor/nextminor/internal/tree"
+)
+
+var versionFirst = regexp.MustCompile(`^v?1\.\d+[\w.+-]*`)
+
+// rewritten finds the clusters whose version's line the change has typed anew with another version.
+// It goes by the text, so it holds even where the change makes the cluster itself unrecognisable.
+func (g *gate) rewritten(clusters []fleet.Cluster) map[string]string {
+	lines := func(t *tree.Tree, name string) (all []string) {
+		data, _ := t.ReadFile(name) // a file that is gone has no line
+		for line := range strings.Lines(string(manifest.Clean(data))) {
+			all = append(all, strings.Join(strings.Fields(line), ""))
+		}
+		return all
+	}
+	newNames, found := map[string]string{}, map[string]string{}
+	for now, old := range g.base.fork.Renamed {
+		newNames[old] = now
+	}
+	for _, c := range clusters {
+		at := c.Version.Pos
+		if _, touched := g.base.fork.Overlay[at.File]; !touched || c.Version.Repo != "" || !c.Version.Version.Known() {
+			continue
+		}
+		before := lines(g.Tree.With(g.base.fork.Overlay), at.File)
+		if at.Line < 1 || at.Line > len(before) {
+			continue
+		}
+		key, _, typed := strings.Cut(before[at.Line-1], c.Version.Text)
+		after := lines(g.Tree, cmp.Or(newNames[at.File], at.File))
+		for _, line := range after {
+			rest, sameKey := strings.CutPrefix(line, key)
+			to, _ := kube.Parse(versionFirst.FindString(rest))
+			if typed && sameKey && to.Known() && to.Compare(c.Version.Version) != 0 && count(after, line) > count(before, line) {
+				found[c.Name] = to.String()
+			}
+		}
+	}
+	return found
+}
+
+func count(lines []string, line string) int {
+	return len(slices.DeleteFunc(slices.Clone(lines), func(other string) bool { return other != line }))
+}
+
+// doubt keeps "no version changes" from speaking for roots that were not read. Those that the change itself breaks are unchecked.
+func doubt(facts *promote.Facts, before, after []string) {
+	var old []string
+	for _, root := range after {
+		if slices.Contains(before, root) {
+			old = append(old, root)
+		} else {
+			facts.Unchecked = append(facts.Unchecked, promote.Unchecked{Message: root + " cannot be rendered with this change, so an add-on's version there would not be seen"})
+		}
+	}
+	if len(old) > 0 {
+		facts.Notes = append(facts.Notes, fmt.Sprintf("An add-on's image would not be seen in the roots that could not be rendered (%d, such as %s); `nextminor lint` says why.", len(old), old[0]))
+	}
+}
