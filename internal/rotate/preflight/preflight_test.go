@@ -17,6 +17,7 @@ import (
 	"github.com/nextminor/nextminor/internal/kube"
 	"github.com/nextminor/nextminor/internal/matrix"
 	"github.com/nextminor/nextminor/internal/rotate/cluster"
+	"github.com/nextminor/nextminor/internal/rotate/drain"
 	"github.com/nextminor/nextminor/internal/rotate/target"
 	"github.com/nextminor/nextminor/internal/testrig/kubelet"
 	"github.com/nextminor/nextminor/policies"
@@ -135,6 +136,33 @@ func TestAControlPlaneMayNotLeaveAnyNodeBehind(t *testing.T) {
 	in.Target.Version = kube.Version{Minor: 35}
 	if got := fmt.Sprint(Make(in).Blockers); !strings.Contains(got, "node old runs v1.31.2, more than 3 minors behind 1.35") || !strings.Contains(got, "nothing upgrades the control plane") {
 		t.Errorf("the blockers are %s", got)
+	}
+}
+
+func TestOtherToolsAreNotRaced(t *testing.T) {
+	for key, want := range map[string]string{
+		"karpenter.sh/nodepool": "Karpenter owns", "plan.upgrade.cattle.io/agent": "system-upgrade-controller owns",
+		"cluster.x-k8s.io/machine": "Cluster API owns", "weave.works/kured-reboot-in-progress": "kured is rebooting",
+	} {
+		n := node("n1", "a")
+		n.Labels[key], n.Annotations = "x", map[string]string{key: "x"}
+		plan := Make(input(t, config.InPlace, n))
+		if said := fmt.Sprint(plan.Blockers, plan.Warnings); !strings.Contains(said, want) || (plan.Pools[0].Strategy == config.Watch) == (len(plan.Blockers) > 0) {
+			t.Errorf("with %s the strategy is %s, and the plan says %s", key, plan.Pools[0].Strategy, said)
+		}
+	}
+}
+
+func TestLoadBalancersAreSeen(t *testing.T) {
+	service := parse[corev1.Service](t, "{metadata: {name: edge, namespace: ns}, spec: {type: LoadBalancer, externalTrafficPolicy: Local}}")
+	for strategy, warns := range map[config.Strategy]bool{config.Managed: true, config.Surge: false} {
+		if said := fmt.Sprint(Make(input(t, strategy, node("n1", "a"), service)).Warnings); strings.Contains(said, "Service ns/edge") != warns {
+			t.Errorf("for %s the warnings are %s", strategy, said)
+		}
+	}
+	var policy drain.Policy
+	if with, without := policy.LoadBalancerWait(cluster.NewSnapshot(time.Now(), service)), policy.LoadBalancerWait(cluster.NewSnapshot(time.Now())); with == 0 || without != 0 {
+		t.Errorf("a drain waits %s with a load balancer, and %s without", with, without)
 	}
 }
 
