@@ -45,8 +45,16 @@ func parse(text string, isTemplate bool) (*document, error) {
 	if err := yaml.Unmarshal([]byte(readable), &top); err != nil || len(top.Content) == 0 {
 		return nil, Refusal("its structure is not plain to see")
 	}
+	if hasBareTag(top.Content[0]) {
+		return nil, Refusal("it has a tag with no value")
+	}
 	d.root = d.build(top.Content[0], nil, nil)
 	return d, nil
+}
+
+func hasBareTag(y *yaml.Node) bool {
+	const quoted = yaml.SingleQuotedStyle | yaml.DoubleQuotedStyle
+	return y.Kind == yaml.ScalarNode && y.Value == "" && y.Tag != "!!null" && y.Style&quoted == 0 && y.Style&yaml.TaggedStyle != 0 || slices.ContainsFunc(y.Content, hasBareTag)
 }
 
 func (d *document) isJSON() bool {
@@ -128,7 +136,7 @@ func (n *node) follow(path Path) (*node, Path, error) {
 func (d *document) end(n *node) int {
 	text, i := d.masked, d.afterProperties(n)
 	switch {
-	case n.isEmpty():
+	case n.isEmpty(), i >= len(text): // a tag may have no value
 		return i
 	case text[i] == '"' || text[i] == '\'':
 		return quoteEnd(text, i)
@@ -160,7 +168,7 @@ func (d *document) afterProperties(n *node) int {
 
 // anchorEnd is the offset past a value's anchor, or 0 if it has none.
 func (d *document) anchorEnd(n *node) int {
-	if n.yaml.Anchor == "" || d.masked[n.value] != '&' {
+	if n.yaml.Anchor == "" || !strings.HasPrefix(d.masked[n.value:], "&") {
 		return 0
 	}
 	return n.value + 1 + len(n.yaml.Anchor)
@@ -168,7 +176,7 @@ func (d *document) anchorEnd(n *node) int {
 
 // keyEnd is the offset past the key of an entry.
 func (d *document) keyEnd(n *node) int {
-	if c := d.masked[n.start]; c == '"' || c == '\'' {
+	if rest := d.masked[n.start:]; strings.HasPrefix(rest, `"`) || strings.HasPrefix(rest, "'") {
 		return quoteEnd(d.masked, n.start)
 	}
 	return n.start + len(n.key.Value)
