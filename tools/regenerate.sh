@@ -10,33 +10,34 @@ failed=()
 
 go generate ./policies || failed+=(apis)
 
-while read -r addon index; do
+# Each line: the add-on, its Helm repository, and where upstream gives that address.
+while read -r addon index _; do
 	chart=$(sed -n 's/^# Versions of the chart \([a-z0-9-]*\).*/\1/p' "policies/addons/charts/$addon.tsv")
 	"$work/genaddons" charts "$addon" "$chart" "$index/index.yaml" || failed+=("charts/$addon")
 done <<'END'
-amazon-vpc-cni https://aws.github.io/eks-charts
-argo-cd https://argoproj.github.io/argo-helm
-aws-ebs-csi-driver https://kubernetes-sigs.github.io/aws-ebs-csi-driver
-aws-load-balancer-controller https://aws.github.io/eks-charts
-cilium https://helm.cilium.io
-cloudnative-pg https://cloudnative-pg.github.io/charts
-cluster-autoscaler https://kubernetes.github.io/autoscaler
-coredns https://coredns.github.io/helm
-descheduler https://kubernetes-sigs.github.io/descheduler
-external-dns https://kubernetes-sigs.github.io/external-dns
-external-secrets https://charts.external-secrets.io
-flux https://fluxcd-community.github.io/helm-charts
-gatekeeper https://open-policy-agent.github.io/gatekeeper/charts
-ingress-nginx https://kubernetes.github.io/ingress-nginx
-keda https://kedacore.github.io/charts
-kube-state-metrics https://prometheus-community.github.io/helm-charts
-kured https://kubereboot.github.io/charts
-kyverno https://kyverno.github.io/kyverno
-longhorn https://charts.longhorn.io
-metrics-server https://kubernetes-sigs.github.io/metrics-server
-prometheus-operator https://prometheus-community.github.io/helm-charts
-traefik https://traefik.github.io/charts
-velero https://vmware-tanzu.github.io/helm-charts
+amazon-vpc-cni https://aws.github.io/eks-charts aws/eks-charts README.md @042326c4
+argo-cd https://argoproj.github.io/argo-helm argoproj/argo-helm README.md @03779e2b
+aws-ebs-csi-driver https://kubernetes-sigs.github.io/aws-ebs-csi-driver kubernetes-sigs/aws-ebs-csi-driver docs/install.md @00b2f79e
+aws-load-balancer-controller https://aws.github.io/eks-charts aws/eks-charts README.md @042326c4
+cilium https://helm.cilium.io cilium/cilium Documentation/installation/k8s-install-download-release.rst @3b84ddf3
+cloudnative-pg https://cloudnative-pg.github.io/charts cloudnative-pg/charts RELEASE.md @0623a8b8
+cluster-autoscaler https://kubernetes.github.io/autoscaler kubernetes/autoscaler charts/cluster-autoscaler/README.md.gotmpl @06135b18
+coredns https://coredns.github.io/helm coredns/helm charts/coredns/README.md @01d622b6
+descheduler https://kubernetes-sigs.github.io/descheduler kubernetes-sigs/descheduler charts/descheduler/README.md @03460185
+external-dns https://kubernetes-sigs.github.io/external-dns kubernetes-sigs/external-dns charts/external-dns/README.md.gotmpl @1a8b151e
+external-secrets https://charts.external-secrets.io external-secrets/external-secrets deploy/charts/external-secrets/README.md @cc5bfbc2
+flux https://fluxcd-community.github.io/helm-charts fluxcd-community/helm-charts README.md @0ec9e631
+gatekeeper https://open-policy-agent.github.io/gatekeeper/charts open-policy-agent/gatekeeper website/docs/install.md @228eebc9
+ingress-nginx https://kubernetes.github.io/ingress-nginx kubernetes/ingress-nginx charts/ingress-nginx/README.md.gotmpl @0158afe4
+keda https://kedacore.github.io/charts kedacore/charts README.md @0007b7c4
+kube-state-metrics https://prometheus-community.github.io/helm-charts prometheus-community/helm-charts README.md @305c5646
+kured https://kubereboot.github.io/charts kubereboot/charts README.md @3061bfd2
+kyverno https://kyverno.github.io/kyverno kyverno/kyverno charts/kyverno/README.md.gotmpl @00b395e4
+longhorn https://charts.longhorn.io longhorn/longhorn chart/README.md.gotmpl @263798f3
+metrics-server https://kubernetes-sigs.github.io/metrics-server kubernetes-sigs/metrics-server charts/metrics-server/README.md @026af897
+prometheus-operator https://prometheus-community.github.io/helm-charts prometheus-community/helm-charts README.md @305c5646
+traefik https://traefik.github.io/charts traefik/traefik-helm-chart README.md @00eca8f4
+velero https://vmware-tanzu.github.io/helm-charts the page at that address
 END
 
 # Only CRDs whose place is the same in every release can be read unattended: one that is absent counts as removed.
