@@ -1,7 +1,9 @@
 package main
 
 import (
+	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -78,5 +80,27 @@ func chart(t *testing.T, r *rotatetest.Rig) {
 		must(t, err)
 		// With --help, its flags are parsed and nothing is done.
 		execute(t, nil, append(cron.Spec.JobTemplate.Spec.Template.Spec.Containers[0].Args[1:], "--help")...).exits(0)
+	}
+}
+
+// chartClones runs the first container's command line here, against a private repository.
+func chartClones(t *testing.T, r *rotatetest.Rig) {
+	server, dir := githubtest.New(t), t.TempDir()
+	repo := server.CreateRepo("acme/infra", map[string]string{"a.txt": "a"})
+	p := r.Pool(t, rotatetest.Options{Values: []string{"github.serverURL=" + server.URL}})
+	cron, err := p.Admin.BatchV1().CronJobs(p.Name).Get(t.Context(), "job-run", metav1.GetOptions{})
+	must(t, err)
+	self, err := os.Executable()
+	must(t, err)
+	must(t, os.WriteFile(filepath.Join(dir, "nextminor-rotate"), fmt.Appendf(nil, "#!/bin/sh\nexec %q %s \"$@\"\n", self, asCommand), 0o755))
+	args, token := cron.Spec.JobTemplate.Spec.Template.Spec.InitContainers[0].Args, repo.ActionsToken(nil)
+	args[len(args)-1] = filepath.Join(dir, "repository")
+	clone := exec.Command(args[0], args[1:]...)
+	clone.Env = []string{"PATH=" + dir + ":" + os.Getenv("PATH"), "HOME=" + dir, "GITHUB_TOKEN=" + token, "GITHUB_REPOSITORY=" + repo.Name, "GITHUB_API_URL=" + server.APIURL}
+	if output, err := clone.CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, output)
+	}
+	if config, err := os.ReadFile(filepath.Join(dir, "repository/.git/config")); err != nil || strings.Contains(string(config), token) {
+		t.Errorf("the clone is missing, or holds the token: %v", err)
 	}
 }

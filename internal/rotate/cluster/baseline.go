@@ -117,18 +117,18 @@ func (r *Recovery) Look(s *Snapshot, baseline Baseline) (Pending, error) {
 // follow starts an owner's clock again whenever it gains a ready pod, since a large one may always lack some while a pool rolls.
 func (r *Recovery) follow(s *Snapshot, owner Owner) stall {
 	st, known := r.short[owner]
-	stuck := false
+	stuck, stopping := false, false
 	for _, pod := range s.PodsOf(owner) {
 		if s.Ready(pod) && !slices.Contains(st.ready, pod.UID) {
 			st.ready, known = append(st.ready, pod.UID), false
 		}
 		_, unschedulable := Unschedulable(pod)
-		stuck = stuck || unschedulable
+		stuck, stopping = stuck || unschedulable, stopping || pod.DeletionTimestamp != nil && !Ended(pod)
 	}
 	if !known {
 		st.since, st.unschedulable = s.Time, time.Time{}
 	}
-	if !stuck {
+	if !stuck || stopping { // a pod that is still stopping may be all that is in its replacement's way
 		st.unschedulable = time.Time{}
 	} else if st.unschedulable.IsZero() {
 		st.unschedulable = s.Time

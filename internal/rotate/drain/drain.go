@@ -44,13 +44,15 @@ type Drain struct {
 	first   map[types.UID]bool
 	returns map[cluster.Owner]int
 	warned  map[types.UID]bool
+	// silent holds since when the API server has shown each node's Lease as expired.
+	silent map[string]time.Time
 }
 
 // Run returns once no pod that must leave runs on the nodes, and each owner has its ready pods again.
 func (d *Drain) Run(ctx context.Context) error {
 	d.recovery = cluster.Recovery{Patience: d.Timeouts.Validate, Unschedulable: d.Timeouts.Unschedulable}
 	d.sent, d.refusals, d.warned = map[types.UID]bool{}, map[types.UID]refusal{}, map[types.UID]bool{}
-	d.first, d.returns = nil, map[cluster.Owner]int{}
+	d.first, d.returns, d.silent = nil, map[cluster.Owner]int{}, map[string]time.Time{}
 	// The time-out runs from the last eviction: a large workload that moves a pod at a time is slow, not stuck.
 	for {
 		sent := len(d.sent)
@@ -74,6 +76,9 @@ func (d *Drain) look(ctx context.Context, s *cluster.Snapshot) (cluster.Pending,
 	pods, err := d.remaining(s)
 	if err != nil {
 		return "", err
+	}
+	if pending, err := d.awaitKubelets(ctx, s, pods); pending != "" || err != nil {
+		return pending, err
 	}
 	short, err := d.recovery.Look(s, d.Baseline)
 	if err != nil {
@@ -110,10 +115,6 @@ func (d *Drain) remaining(s *cluster.Snapshot) (pods []*corev1.Pod, err error) {
 			verdict := d.Policy.Judge(s, pod)
 			if verdict.Fate == Stay || s.Node(node) == nil && (pod.DeletionTimestamp != nil || verdict.Fate != Evict) {
 				continue // nothing runs on a node that is gone
-			}
-			if age, silent := s.Silent(node); silent && s.Node(node) != nil {
-				return nil, fmt.Errorf("the kubelet of node %s has not renewed its Lease for %s, so its pods cannot be known to have stopped; "+
-					"make sure that the machine is off, and only then delete the Node", node, age)
 			}
 			if verdict.Fate == Refuse {
 				return nil, errors.New(verdict.Why)

@@ -88,11 +88,12 @@ func (c *checker) pinned(p Pool, pod *corev1.Pod) bool {
 // place tries each pod on the nodes that the wave leaves, and on those that it adds.
 func (c *checker) place(p Pool, w Wave, pods []*corev1.Pod) {
 	added := 0
-	if p.Strategy == config.Surge {
+	switch {
+	case p.Strategy == config.Surge:
 		added = len(w.Nodes)
-	} else if p.Surge != nil {
+	case p.Surge != nil:
 		added = len(w.Nodes) - p.Surge.Unavailable
-	} else if p.Strategy == config.Managed {
+	case p.Strategy == config.Managed:
 		return // how it surges is not known, and the provider's warning says so
 	}
 	if c.room == nil {

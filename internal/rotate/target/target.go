@@ -145,7 +145,7 @@ func withDefaults(r config.Rotation, c fleet.Cluster) config.Rotation {
 		Node:         cmp.Or(r.Timeouts.Node, 15*time.Minute),
 		// Well above the two minutes for which a refused eviction can hold a budget.
 		Drain:         cmp.Or(r.Timeouts.Drain, 15*time.Minute),
-		Unschedulable: cmp.Or(r.Timeouts.Unschedulable, 2*time.Minute),
+		Unschedulable: cmp.Or(r.Timeouts.Unschedulable, time.Minute),
 		Validate:      cmp.Or(r.Timeouts.Validate, 10*time.Minute),
 	}
 	return r

@@ -1,0 +1,38 @@
+package source
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/nextminor/nextminor/internal/evidence"
+	"github.com/nextminor/nextminor/internal/finding"
+	"github.com/nextminor/nextminor/internal/lint"
+	"github.com/nextminor/nextminor/internal/live"
+)
+
+// maxFindings keeps a Deployment's payload small.
+const maxFindings = 25
+
+// Live judges the running cluster at its next minor, as `lint --live` does, and gives its errors and then its warnings.
+func (s *Source) Live(ctx context.Context, cluster *live.Cluster) (findings []evidence.Finding, err error) {
+	in := s.in
+	in.Live, in.Clusters, in.Target = cluster, []string{s.name}, lint.Target{Next: true}
+	result, err := lint.Run(ctx, in)
+	slices.SortStableFunc(result.Findings, func(a, b finding.Finding) int { return b.Severity.Compare(a.Severity) })
+	target := (cluster.Version.Minor + 1).String()
+	for _, f := range result.Findings {
+		if f.NotInGit {
+			f.Message += "; it is not in Git"
+		}
+		if finding.IsLive(f.Pos.File) && f.Severity != finding.Notice {
+			findings = append(findings, evidence.Finding{Rule: string(f.Rule), Severity: string(f.Severity), Message: fmt.Sprintf("%.500s", f.Message), Target: target})
+		}
+	}
+	if more := len(findings) - maxFindings; more > 0 {
+		next := findings[maxFindings]
+		next.Message = fmt.Sprintf("and %d more, which `nextminor lint --live` lists", more)
+		findings = append(findings[:maxFindings], next)
+	}
+	return findings, err
+}
