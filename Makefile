@@ -12,7 +12,8 @@ build:
 	go build -o bin/nextminor-bot ./cmd/bot
 	go build -o bin/nextminor-rotate ./cmd/rotate
 
-demo: build
+demo:
+	go build -o bin/nextminor ./cmd/lint
 	@# A copy, so that the fleet is a tree of its own and not a directory of this repository.
 	@demo=$$(mktemp -d) && cp -R fixtures/fleet/. "$$demo" && cd "$$demo" && \
 		"$(CURDIR)/bin/nextminor" fleet --offline && echo && "$(CURDIR)/bin/nextminor" lint --offline --fail-on never; \

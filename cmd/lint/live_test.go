@@ -20,6 +20,7 @@ import (
 // TestLiveView installs with the real helm and kubectl on a real 1.24 server, and reads that back as a user who may only list.
 func TestLiveView(t *testing.T) {
 	server, helm, kubectl := testrig.APIServer(t, 24), testrig.Tool(t, testrig.Helm), testrig.Tool(t, testrig.Kubectl)
+	manual := readDoc(t, "docs/live.md")
 	archive, err := txtar.ParseFile("testdata/live/cluster.txtar")
 	if err != nil {
 		t.Fatal(err)
@@ -94,6 +95,10 @@ func TestLiveView(t *testing.T) {
 	}
 	if got, out, _ = lint("lister"); !slices.Contains(got, "<live>/helm/default/web warning api-removed") || !strings.Contains(out, "The live cluster runs 1.24.") {
 		t.Errorf("with no target, the next minor gives no warning:\n%s", out)
+	}
+	_, sample, _ := strings.Cut(manual, "```text\n")
+	if out, _ = call(t, "lint", "--offline", "--live", "--kubeconfig", as("lister"), "--target=next", t.TempDir()); !strings.Contains(out, sample[:strings.Index(sample, " It is not in Git.")]) {
+		t.Errorf("docs/live.md shows another output than\n%s", out)
 	}
 	if got, out, code = lint("nobody", "--target=1.25", "--strict"); code != cli.ExitFindings || len(got) != 3 || strings.Count(out, `"status": "not-rendered"`) != 3 ||
 		!strings.Contains(out, "not checked, since RBAC does not allow it: the releases in configmaps, the releases in secrets") {

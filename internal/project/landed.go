@@ -36,8 +36,7 @@ func (g *gate) landed(ctx context.Context, facts promote.Facts) (all []promote.L
 	return all, nil
 }
 
-// since reads values, not files, so a move resets nothing. Within the soak it looks before each commit
-// that edits the declaration, which finds a rollback, and at the soak's start, which finds any other cause.
+// since reads values, not files, so a move resets nothing. It goes back no further than the soak.
 func (p past) since(ctx context.Context, need promote.Need) (promote.Landed, error) {
 	landed := promote.Landed{Need: need}
 	upstream := p.tip[slices.IndexFunc(p.tip, func(c fleet.Cluster) bool { return c.Name == need.Cluster })]
@@ -52,34 +51,16 @@ func (p past) since(ctx context.Context, need promote.Need) (promote.Landed, err
 		return landed, err
 	}
 	name, _ := p.configInTree()
-	good, bad := 0, len(commits)
-	for i := 1; i < bad; i++ {
-		edits := slices.ContainsFunc(commits[i-1].Files, func(file string) bool {
-			return file == name || slices.ContainsFunc(values, func(d fleet.Declared) bool { return d.Pos.File == file })
-		})
-		if !edits && i < len(commits)-1 {
-			continue
-		}
-		if values, err = p.meets(ctx, commits[i], need, upstream); err != nil {
-			return landed, err
-		}
-		if values == nil {
-			bad = i
-		} else {
-			good = i
-		}
+	held, err := history.Holding(commits, func(c history.Commit) bool {
+		return slices.Contains(c.Files, name) || slices.ContainsFunc(values, func(d fleet.Declared) bool { return slices.Contains(c.Files, d.Pos.File) })
+	}, func(c history.Commit) (_ bool, err error) {
+		values, err = p.meets(ctx, c, need, upstream)
+		return values != nil, err
+	})
+	if err != nil {
+		return landed, err
 	}
-	for middle := bad - 1; bad < len(commits) && good+1 < bad; middle = (good + bad) / 2 { // most often it is the first guess
-		if values, err = p.meets(ctx, commits[middle], need, upstream); err != nil {
-			return landed, err
-		}
-		if values == nil {
-			bad = middle
-		} else {
-			good = middle
-		}
-	}
-	if landed.Since = commits[good].Time; bad == len(commits) && landed.Since.After(start) && p.git().IsShallow(ctx) {
+	if landed.Since = commits[held-1].Time; held == len(commits) && landed.Since.After(start) && p.git().IsShallow(ctx) {
 		landed.Unknown = "this shallow clone ends within the soak; run `git fetch --unshallow`, or give actions/checkout `fetch-depth: 0`"
 	}
 	return landed, nil
