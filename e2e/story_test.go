@@ -104,8 +104,8 @@ func (s *story) run(branch, token string, code int, says string, args ...string)
 	}
 }
 
-func (s *story) on(cluster, job string, more ...string) []string {
-	return append([]string{"rotate", job, "--cluster", cluster, "--kubeconfig", rotatetest.Kubeconfig(s.t, s.pools[cluster].As(job))}, more...)
+func (s *story) on(cluster, job string) []string {
+	return []string{"rotate", job, "--cluster", cluster, "--kubeconfig", rotatetest.Kubeconfig(s.t, s.pools[cluster].As(job))}
 }
 
 // gate waits for the App's verdict, and checks that the CLI gives the same.

@@ -32,7 +32,7 @@ func TestLiveView(t *testing.T) {
 	run := func(program, stdin, args string, env ...string) {
 		t.Helper()
 		command := exec.Command(program, append(strings.Fields(args), "--kubeconfig", server.Kubeconfig)...)
-		command.Stdin, command.Env = strings.NewReader(stdin), append(env, "HOME="+t.TempDir())
+		command.Stdin, command.Env = strings.NewReader(stdin), append([]string{"HOME=" + t.TempDir()}, env...)
 		if out, err := command.CombinedOutput(); err != nil {
 			t.Fatalf("%s: %v\n%s", args, err, out)
 		}
@@ -97,7 +97,8 @@ func TestLiveView(t *testing.T) {
 		t.Errorf("with no target, the next minor gives no warning:\n%s", out)
 	}
 	_, sample, _ := strings.Cut(manual, "```text\n")
-	if out, _ = call(t, "lint", "--offline", "--live", "--kubeconfig", as("lister"), "--target=next", t.TempDir()); !strings.Contains(out, sample[:strings.Index(sample, " It is not in Git.")]) {
+	sample, _, _ = strings.Cut(sample, " It is not in Git.") // of an empty directory it does not say so
+	if out, _ = call(t, "lint", "--offline", "--live", "--kubeconfig", as("lister"), "--target=next", t.TempDir()); !strings.Contains(out, sample) {
 		t.Errorf("docs/live.md shows another output than\n%s", out)
 	}
 	if got, out, code = lint("nobody", "--target=1.25", "--strict"); code != cli.ExitFindings || len(got) != 3 || strings.Count(out, `"status": "not-rendered"`) != 3 ||

@@ -68,7 +68,7 @@ func TestAppendLosesNothing(t *testing.T) {
 	if got, err := Parse(name, data); err != nil || len(got) != 8 || !reflect.DeepEqual(got[7], report) {
 		t.Errorf("got %+v, %v", got, err)
 	}
-	for text, fails := range map[string]bool{file(`{"job": "theirs"}`): false, `{"theirs": `: true} {
+	for text, fails := range map[string]bool{file(`{"job": "theirs"}`): false, `{"theirs":`: true} {
 		if err := os.WriteFile(name, []byte(text), 0o644); err != nil {
 			t.Fatal(err)
 		}

@@ -30,13 +30,14 @@ func clusters(text string) (all []fleet.Cluster) {
 		c.Environment, _, _ = strings.Cut(c.Name, "-")
 		for _, word := range words[2:] {
 			name, value, _ := strings.Cut(word, "=")
-			if _, image, isImage := strings.Cut(word, "@"); isImage {
+			switch _, image, isImage := strings.Cut(word, "@"); {
+			case isImage:
 				c.NodePools[len(c.NodePools)-1].Image = declared(image)
-			} else if name[0] == '+' {
+			case name[0] == '+':
 				c.Addons = append(c.Addons, fleet.Addon{Name: name[1:], Version: declared(value)})
-			} else if value == "same" {
+			case value == "same":
 				c.NodePools = append(c.NodePools, fleet.NodePool{Name: name, Version: c.Version, Follows: true})
-			} else {
+			default:
 				pool := fleet.NodePool{Name: name, Version: declared(value)}
 				pool.Version.Pos.Line++
 				c.NodePools = append(c.NodePools, pool)
