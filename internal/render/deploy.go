@@ -90,6 +90,26 @@ type lead struct {
 	follower unit.Follower
 }
 
+// patience is how long objects wait for what they refer to. It runs out by steps, since what one lacks may come from another that waits itself.
+type patience int
+
+const (
+	waitForAll patience = iota
+	// waitForSources lets those go on that can be rendered without what they lack, except releases.
+	waitForSources
+	// waitInReleases gives up on all but releases.
+	waitInReleases
+	waitForNothing
+)
+
+func (p patience) isOver(l lead) bool {
+	return p == waitForNothing || (p > waitForAll && l.object.Kind != "HelmRelease")
+}
+
+func isRenderable(u unit.Unit) bool {
+	return u.Release != nil || u.Kustomization != nil || u.Files != nil || u.Text != nil
+}
+
 func (v *View) follow(ctx context.Context, d Deployment, apis map[string][]string) ([]*Deployed, error) {
 	w := &walk{View: v, Deployment: d, apis: apis, index: index{}}
 	var wave []*Deployed
@@ -103,13 +123,9 @@ func (v *View) follow(ctx context.Context, d Deployment, apis map[string][]strin
 		if err := w.renderAll(ctx, wave); err != nil {
 			return nil, err
 		}
-		wave = w.advance(ctx, func(lead) bool { return false })
-		// What is still missing may come from a Kustomization that waits itself, so releases give up last.
-		if len(wave) == 0 {
-			wave = w.advance(ctx, func(l lead) bool { return l.object.Kind != "HelmRelease" })
-		}
-		if len(wave) == 0 {
-			wave = w.advance(ctx, func(lead) bool { return true })
+		wave = nil
+		for p := waitForAll; p <= waitForNothing && len(wave) == 0; p++ {
+			wave = w.advance(ctx, p)
 		}
 	}
 	return w.deployed, ctx.Err()
@@ -174,16 +190,16 @@ func (w *walk) notice(o manifest.Object, holder *Deployed) {
 }
 
 // advance follows the waiting objects, and returns the units of those that wait no longer.
-func (w *walk) advance(ctx context.Context, isFinal func(lead) bool) []*Deployed {
+func (w *walk) advance(ctx context.Context, p patience) []*Deployed {
 	leads := w.waiting
 	units, waits := make([][]unit.Unit, len(leads)), make([]bool, len(leads))
 	var group errgroup.Group
 	group.SetLimit(parallel)
 	for i, l := range leads {
 		group.Go(func() error {
-			e := &env{ctx: ctx, walk: w, lead: l, final: isFinal(l)}
+			e := &env{ctx: ctx, walk: w, lead: l, final: p.isOver(l)}
 			units[i], waits[i] = l.follower.Follow(e, l.object)
-			waits[i] = waits[i] && !e.final
+			waits[i] = waits[i] && (!e.final || (p == waitForSources && !slices.ContainsFunc(units[i], isRenderable)))
 			return nil
 		})
 	}

@@ -48,7 +48,11 @@ func Entries(t *tree.Tree, sightings []Sighting) []Entry {
 	}
 	for _, s := range sightings {
 		if sync := syncOf(s.Object); sync.Get("path").IsSet() {
-			add(inTree(sync.Get("path")), bootstrap(*sync.Get("path"), cmp.Or(sync.Get("name").Str(), "flux-system")))
+			dir := *sync.Get("path")
+			if isPushed(sync.Get("kind").Str()) {
+				dir.Text = path.Join(pushedFrom(t, ".", s.Object.Pos.File, dir.Text), inTree(&dir))
+			}
+			add(inTree(&dir), bootstrap(dir, cmp.Or(sync.Get("name").Str(), "flux-system")))
 		}
 	}
 	if len(entries) == 0 {
@@ -115,8 +119,15 @@ func clusterDirs(sightings []Sighting) []Sighting {
 		}
 	}
 	return slices.DeleteFunc(slices.Clone(dirs), func(s Sighting) bool {
-		return slices.ContainsFunc(dirs, func(other Sighting) bool { return other.Root != s.Root && tree.Under(s.Root, other.Root) })
+		return slices.ContainsFunc(dirs, func(other Sighting) bool {
+			return other.Root != s.Root && (tree.Under(s.Root, other.Root) || appliesHere(other.Object, s.Root))
+		})
 	})
+}
+
+// appliesHere reports whether a Kustomization deploys a directory to its own cluster, of which that is then a part.
+func appliesHere(o manifest.Object, dir string) bool {
+	return inTree(o.Body.Get("spec", "path")) == dir && !o.Body.Get("spec", "kubeConfig").IsSet()
 }
 
 func belowClusters(dir string) []string {

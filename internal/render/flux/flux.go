@@ -27,11 +27,13 @@ const Marker = "fluxcd."
 type follower struct {
 	// own is the name of the source that the cluster was bootstrapped from.
 	own string
+	// start is the directory of the entry point.
+	start string
 }
 
 // New returns the Follower of a cluster. Its entry may be the zero value.
 func New(entry Entry) unit.Follower {
-	return follower{own: entry.Object.Body.Get("spec", "sourceRef", "name").Str()}
+	return follower{own: entry.Object.Body.Get("spec", "sourceRef", "name").Str(), start: entry.Dir}
 }
 
 func isKustomization(o manifest.Object) bool {

@@ -31,6 +31,9 @@ func (r *reconciler) source(ref *manifest.Node, holder manifest.Object, wanted s
 		return r.artifact(ref, holder)
 	case name == r.own && name != "":
 		o, _ := r.env.Find(kind, holder.Namespace, name)
+		if isPushed(kind) {
+			here = pushedFrom(r.env.Tree(), here, r.start, wanted)
+		}
 		return source{here, o.Body.Get("spec", "ignore").Str()}, true
 	}
 	o, found := r.find(ref, holder)
@@ -62,6 +65,19 @@ func (r *reconciler) source(ref *manifest.Node, holder manifest.Object, wanted s
 	}
 	r.unit.Known.Pins = append(r.unit.Known.Pins, place.Pins...)
 	return source{place.Path, spec.Get("ignore").Str()}, place.Path != ""
+}
+
+// isPushed is true of the sources that hold a copy of some directory, which need not be the repository's top.
+func isPushed(kind string) bool { return kind == "OCIRepository" || kind == "Bucket" }
+
+// pushedFrom finds that directory: the top if it has wanted, or else one above inside that does.
+func pushedFrom(t *tree.Tree, top, inside, wanted string) string {
+	for _, dir := range append([]string{"."}, tree.Ancestors(inside)...) {
+		if dir = path.Join(top, dir); t.IsDir(path.Join(dir, path.Join("/", wanted))) {
+			return dir
+		}
+	}
+	return top
 }
 
 // gitSource takes the ref that wins in source-controller: commit, name, semver, tag, branch.

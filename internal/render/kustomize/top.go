@@ -33,7 +33,7 @@ func (b *build) topLayer(request Request) *layer {
 			}
 		}
 		var resources []manifest.Node
-		for _, name := range b.scan(request.Dir, "", ignored) {
+		for _, name := range b.scan(request.Dir, "", ignored, false) {
 			resources = append(resources, manifest.Node{Shape: manifest.Quoted, Text: "./" + name, Pos: from})
 		}
 		root = new(root.With(manifest.ListOf(resources...), "resources"))
@@ -52,21 +52,39 @@ func (b *build) withSourceIgnore(ignored tree.Patterns, dir string) tree.Pattern
 }
 
 // scan lists the YAML files below a directory, and the directories that have a kustomization of their own.
-func (b *build) scan(dir, prefix string, ignored tree.Patterns) []string {
+// Flux judges each file by the last pattern that matches it or a parent, so unlike Git it can take one back from a directory that is left out.
+func (b *build) scan(dir, prefix string, ignored tree.Patterns, isLeftOut bool) []string {
 	ignored = b.withSourceIgnore(ignored, dir)
+	rules := ignored
+	if isLeftOut {
+		rules = slices.Concat(tree.ParsePatterns("*", dir), ignored)
+	}
 	entries, _ := b.tree.ReadDir(dir) // the caller has seen that it is a directory
 	var names []string
 	for _, entry := range entries {
-		name, extension := path.Join(dir, entry.Name), path.Ext(entry.Name)
-		switch isDir := entry.Type.IsDir(); {
-		case entry.Name == ".git", ignored.Match(name, isDir):
+		name, extension, isDir := path.Join(dir, entry.Name), path.Ext(entry.Name), entry.Type.IsDir()
+		switch leftOut := rules.Match(name, isDir); {
+		case entry.Name == ".git":
+		case isDir && leftOut:
+			names = append(names, b.scan(name, prefix+entry.Name+"/", patternsAfter(ignored, name), true)...)
+		case leftOut:
 		case isDir && FileIn(b.tree, name) == "":
-			names = append(names, b.scan(name, prefix+entry.Name+"/", ignored)...)
+			names = append(names, b.scan(name, prefix+entry.Name+"/", ignored, false)...)
 		case isDir, extension == ".yaml", extension == ".yml":
 			names = append(names, prefix+entry.Name)
 		}
 	}
 	return names
+}
+
+// patternsAfter keeps the patterns that outrank the one which leaves out a directory.
+func patternsAfter(ignored tree.Patterns, dir string) tree.Patterns {
+	for i := range slices.Backward(ignored) {
+		if ignored[i:i+1].Match(dir, true) {
+			return ignored[i+1:]
+		}
+	}
+	return ignored
 }
 
 // edited is the kustomization after `kustomize edit`, or Flux's own version of that.
