@@ -41,6 +41,8 @@ func (f *fixer) foreign(name string) (why, way string) {
 	case slices.ContainsFunc(strings.Split(path.Dir(name), "/"), func(dir string) bool { return slices.Contains(vendorDirs, dir) }),
 		f.hasAttribute(name, "linguist-vendored"), f.isPulledChart(name):
 		return "the file is vendored", "Take a newer version from upstream."
+	case manifest.HasOnlyCarriageReturns(text):
+		return "its lines end in a carriage return alone", "Save it with LF or CRLF."
 	case generated.Match(header(text[:min(len(text), head)])), f.hasAttribute(name, "linguist-generated"):
 		return "the file is generated", "Change what it is made from, or generate it with a newer tool."
 	}

@@ -56,10 +56,11 @@ func discover(ctx context.Context, src Source) (*discovery, error) {
 	if err := d.readTerraform(ctx); err != nil {
 		return nil, err
 	}
-	d.clusters = slices.Concat(d.clusters,
+	talos := slices.DeleteFunc(slices.Clone(d.clusters), func(f *found) bool { return f.Platform != Talos })
+	d.clusters = slices.Concat(slices.DeleteFunc(d.clusters, func(f *found) bool { return f.Platform == Talos }),
 		readEksctl(objects), readKops(objects), readClusterAPI(objects), readCrossplane(objects), readACK(objects),
 		joinUpgrades(
-			slices.Concat(readTalhelper(src.Tree, files), readKubeadm(objects)),
+			slices.Concat(talosClusters(src.Tree, files, talos), readKubeadm(objects)),
 			slices.Concat(readTuppr(objects), readSystemUpgrade(objects)),
 		),
 	)

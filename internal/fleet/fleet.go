@@ -55,6 +55,7 @@ const (
 	ToolCrossplane    Tool = "crossplane"
 	ToolACK           Tool = "ack"
 	ToolTalhelper     Tool = "talhelper"
+	ToolTalos         Tool = "talos"
 	ToolTuppr         Tool = "tuppr"
 	ToolSystemUpgrade Tool = "system-upgrade-controller"
 	ToolKubeadm       Tool = "kubeadm"

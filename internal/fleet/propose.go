@@ -103,7 +103,7 @@ func (p Proposal) Text(confirmed bool) string {
 			"# Or name the repository that declares the clusters:\n# fleet: OWNER/NAME\n")
 		return out.String()
 	}
-	out.WriteString("\n# A cluster deploys every root, unless it lists its own: manifests: [{path: overlays/prod}]\n")
+	out.WriteString("\n# A cluster deploys what Flux gives it, or else every root, unless it lists its own: manifests: [{path: overlays/prod}]\n")
 	if len(p.Keyed) > 0 {
 		out.WriteString("# Each {file, key} is a version that goes into a module which cannot be read. Remove any that is no cluster's.\n")
 	}

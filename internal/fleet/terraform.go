@@ -19,6 +19,8 @@ type reading struct {
 	name *terraform.Value
 	// versionKey is the argument that holds the control plane's version. It is "" for a part.
 	versionKey string
+	// override is a version that outranks that argument, or nil.
+	override *terraform.Value
 	// private marks a cluster that is only suspected.
 	private bool
 	pools   []NodePool
@@ -31,25 +33,25 @@ type reading struct {
 	plain *reading
 }
 
-func (r *reading) version() *terraform.Value { return r.block.Get(r.versionKey) }
+func (r *reading) version() *terraform.Value { return cmp.Or(r.override, r.block.Get(r.versionKey)) }
 
 func wantedBlock(blockType string) bool {
 	isModule := blockType == "" || strings.ContainsAny(blockType, "/:.")
-	return isModule || strings.HasPrefix(blockType, "aws_eks_") ||
+	return isModule || isTalosMachine(blockType) || strings.HasPrefix(blockType, "aws_eks_") ||
 		strings.HasPrefix(blockType, "azurerm_kubernetes_cluster") || strings.HasPrefix(blockType, "google_container_")
 }
 
 func readDeployment(d *terraform.Deployment) []*reading {
 	var readings []*reading
 	for _, b := range d.Blocks(wantedBlock) {
-		r := cmp.Or(readEKS(b), readAKS(b), readGKE(b))
+		r := cmp.Or(readEKS(b), readAKS(b), readGKE(b), readTalosMachine(d, b))
 		if r == nil && d.Terragrunt && b.Caller == nil && b.IsModule && strings.HasSuffix(b.Address, ".hcl") {
 			r = readTerragrunt(b)
 		}
 		if r == nil && b.IsModule {
 			r = readPrivate(b)
 		}
-		if r != nil && !isSwitchedOff(b) {
+		if r != nil && !isSwitchedOff(b) && !slices.ContainsFunc(readings, r.isSameTalosCluster) {
 			r.block, r.deployment = b, d
 			readings = append(readings, r)
 		}

@@ -25,6 +25,11 @@ func Clean(data []byte) []byte {
 	return data
 }
 
+// HasOnlyCarriageReturns reports whether text has several lines that all end in CR, as on the classic Mac OS.
+func HasOnlyCarriageReturns(text []byte) bool {
+	return bytes.IndexByte(text, '\n') < 0 && bytes.IndexByte(bytes.TrimSpace(text), '\r') >= 0
+}
+
 // ToUTF8 decodes UTF-16 and UTF-32, and drops a leading byte order mark.
 func ToUTF8(data []byte) []byte {
 	if enc := wideEncoding(data); enc != nil {

@@ -58,7 +58,11 @@ func (r *jsonReader) problem(err error) *Problem {
 		lines := bytes.Count(bytes.TrimRight(r.text, " \t\n"), []byte("\n"))
 		return &Problem{r.at(lines+1, 1), "not valid JSON: it ends before its last bracket closes"}
 	}
-	return &Problem{r.next(), "not valid JSON: " + quotedCharacter.ReplaceAllString(err.Error(), "invalid character")}
+	at, cause := r.next(), quotedCharacter.ReplaceAllString(err.Error(), "invalid character")
+	if startsWithSlashes(lineOf(r.text, r.line)) {
+		cause += noSlashComments
+	}
+	return &Problem{at, "not valid JSON: " + cause}
 }
 
 // quotedCharacter is where encoding/json quotes the input, which may be a secret.

@@ -10,6 +10,10 @@ import (
 
 var parserPrefix = regexp.MustCompile(`^yaml: (line \d+: )?`)
 
+const noSlashComments = "; neither JSON nor YAML has comments that start with //"
+
+func startsWithSlashes(text []byte) bool { return bytes.HasPrefix(bytes.TrimSpace(text), []byte("//")) }
+
 // maxBisected is the largest document whose fault is worth a search.
 const maxBisected = 1 << 20
 
@@ -33,6 +37,10 @@ func syntaxProblem(part []byte, err error, at Locator) *Problem {
 		cause += "; the line holds a template that nothing rendered"
 	case bytes.HasPrefix(bytes.TrimLeft(text, " "), []byte("\t")):
 		cause += "; YAML does not allow tabs in indentation"
+	case bytes.HasPrefix(bytes.TrimSpace(text), []byte("```")):
+		cause += "; the line is the fence of a Markdown code block"
+	case startsWithSlashes(part):
+		cause += noSlashComments
 	}
 	return &Problem{at(line, 1), "not valid YAML: " + cause}
 }

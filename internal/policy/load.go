@@ -19,7 +19,10 @@ func IsPolicy(name string) bool {
 }
 
 // IsBundle reports whether a file in a directory of bundles is one.
-func IsBundle(name string) bool { return path.Ext(name) == ".yaml" || path.Ext(name) == ".yml" }
+func IsBundle(name string) bool {
+	ext := strings.ToLower(path.Ext(name))
+	return ext == ".yaml" || ext == ".yml"
+}
 
 // Load reads the bundles' YAML, and leaves all Rego and schemas to Compile.
 // The error joins one manifest.Problem per fault.

@@ -9,7 +9,7 @@ import (
 	"github.com/nextminor/nextminor/internal/manifest"
 )
 
-// Block is one instance of a resource, or of a call to a module that is not in the repository.
+// Block is one instance of a resource or a data source, or of a call to a module that is not in the repository.
 type Block struct {
 	// Type is the type of a resource, or the source of a module: for a public
 	// one its address in the registry, in lower case, however it was spelt.
@@ -94,6 +94,9 @@ func (in *instance) block(declaration *hclsyntax.Block, s *scope, key, suffix st
 		Caller: in.call, Uncertain: uncertain, Arguments: s.body(declaration.Body), owner: in,
 	}
 	b.Address = b.Type + "." + b.Name + suffix
+	if declaration.Type == "data" {
+		b.Type, b.Address = DataType(b.Type), "data."+b.Address
+	}
 	if declaration.Type == moduleType {
 		source := b.Get("source").Str()
 		b.Type, b.IsModule, b.Address = canonicalSource(source), true, "module."+b.Name+suffix

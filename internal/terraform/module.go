@@ -14,7 +14,7 @@ type module struct {
 	dir                string
 	variables, outputs map[string]*hclsyntax.Block
 	locals             hclsyntax.Attributes
-	// blocks holds resources by type and name, and module calls under the type "module".
+	// blocks holds resources by type and name, data sources under DataType, and module calls under the type "module".
 	blocks map[string]map[string]*hclsyntax.Block
 	// autoVarFiles are those that Terraform loads unasked, the weakest first.
 	autoVarFiles []string
@@ -25,6 +25,9 @@ type module struct {
 }
 
 const moduleType = "module"
+
+// DataType is the Type of a data source's Block. No expression can name it, so what the source reads stays unknown.
+func DataType(name string) string { return "data " + name }
 
 func (p *Project) module(dir string) *module {
 	if m := p.modules[dir]; m != nil {
@@ -43,9 +46,9 @@ func (p *Project) module(dir string) *module {
 		stem = strings.TrimSuffix(stem, kind)
 		switch {
 		case entry.Type.IsDir():
-		case isVarFile(name) && stem == "terraform":
+		case kind == ".tfvars" && stem == "terraform":
 			m.autoVarFiles = append(m.autoVarFiles, name)
-		case isVarFile(name) && strings.HasSuffix(stem, ".auto"):
+		case kind == ".tfvars" && strings.HasSuffix(stem, ".auto"):
 			auto = append(auto, name)
 		case !isModuleFile(name) || !p.tree.IsFile(name):
 		case kind == ".tf" && p.tree.IsFile(path.Join(dir, stem+".tofu"+strings.TrimPrefix(entry.Name, stem+kind))): // OpenTofu reads only that one
@@ -79,6 +82,8 @@ func (m *module) add(f *file) {
 			declare(m.ofType(moduleType), b)
 		case b.Type == "resource" && labels == 2 && b.Labels[0] != moduleType:
 			declare(m.ofType(b.Labels[0]), b)
+		case b.Type == "data" && labels == 2:
+			declare(m.ofType(DataType(b.Labels[0])), b)
 		case b.Type == "provider":
 			m.hasProvider = true
 		case b.Type == "terraform":

@@ -33,6 +33,8 @@ func readFile(t *tree.Tree, name string) *file {
 		f.fail(1, 0, "it was not read: "+tree.Cause(err).Error())
 	case f.isJSON:
 		f.parseJSON(data)
+	case manifest.HasOnlyCarriageReturns(data): // a comment would swallow the rest of the file
+		f.fail(1, 0, "not valid HCL: its lines end in a carriage return alone; save it with LF or CRLF")
 	default:
 		f.parse(bytes.TrimPrefix(data, []byte("\xef\xbb\xbf")))
 	}

@@ -49,7 +49,10 @@ func isModuleFile(name string) bool {
 	return (ext == ".tf" || ext == ".tofu") && !strings.HasPrefix(path.Base(name), ".")
 }
 
-func isVarFile(name string) bool { return path.Ext(strings.TrimSuffix(name, ".json")) == ".tfvars" }
+// isVarFile takes the extension in any case, since -var-file takes any name.
+func isVarFile(name string) bool {
+	return strings.EqualFold(path.Ext(strings.TrimSuffix(name, ".json")), ".tfvars")
+}
 
 // Scan parses the modules, variable files and Terragrunt units among the files, in parallel. The error is that of ctx.
 func (p *Project) Scan(ctx context.Context, files []tree.File) error {

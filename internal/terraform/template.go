@@ -21,6 +21,7 @@ func (s *scope) template(e *hclsyntax.TemplateExpr) *Value {
 		return v
 	case e.SrcRange.End.Line > e.SrcRange.Start.Line && strings.Count(v.Text, "\n") > 1:
 		v.Pos, v.multiline, v.Computed = s.project.position(e.Parts[0].Range()), true, len(inserted) > 0
+		v.inserted = inserted
 		return v
 	case len(parts) == 1 && parts[0].Is(String):
 		return parts[0]
@@ -29,6 +30,20 @@ func (s *scope) template(e *hclsyntax.TemplateExpr) *Value {
 		return v
 	}
 	return madeFrom(v, inserted)
+}
+
+// Part is a piece of a string's text, at the position of the value that a template put there, or else at that of the string.
+func (v *Value) Part(piece string) *Value {
+	for _, part := range v.inserted {
+		if strings.Contains(part.Str(), piece) {
+			return part.Part(piece)
+		}
+	}
+	part := madeFrom(text(piece), []*Value{v})
+	if part.Pos.Line == 0 {
+		return part.but(func(c *Value) { c.Pos, c.Computed = v.Pos, true })
+	}
+	return part
 }
 
 // joined concatenates the items of a list.

@@ -52,6 +52,8 @@ type Value struct {
 	isBlock bool
 	// encodes is what yamlencode or jsonencode made this string from.
 	encodes *Value
+	// inserted holds what a template of several lines put into this string.
+	inserted []*Value
 	// multiline marks a string whose lines are those of the file, from Pos on.
 	multiline bool
 }

@@ -87,7 +87,9 @@ func (p *Project) owners(name string, roots []*module) ([]*module, Link) {
 }
 
 func pathParts(name string) []string {
-	name = strings.TrimSuffix(strings.TrimSuffix(name, ".json"), ".tfvars")
+	if name = strings.TrimSuffix(name, ".json"); isVarFile(name) {
+		name = strings.TrimSuffix(name, path.Ext(name))
+	}
 	dir, stem := path.Split(name)
 	return slices.DeleteFunc(append(strings.Split(dir, "/"), strings.Split(stem, ".")...), func(part string) bool { return part == "" })
 }
