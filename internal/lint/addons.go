@@ -176,7 +176,7 @@ func withInstalled(declared []fleet.Addon, installed []matrix.Installed) []fleet
 		addons = append(addons, fleet.Addon{Name: in.Addon, Version: version, Judged: true})
 		// A managed add-on keeps the version that its platform spells.
 		if i := slices.IndexFunc(declared, func(d fleet.Addon) bool {
-			return d.Version.Pos == version.Pos && (d.Name == in.Addon || (d.Version.Text == in.Mark && in.Mark != ""))
+			return d.Version.Pos == version.Pos && (d.Name == in.Addon || d.Name == in.ManagedAs || (d.Version.Text == in.Mark && in.Mark != ""))
 		}); i >= 0 {
 			addons[len(addons)-1].Version = declared[i].Version
 			declared = slices.Delete(declared, i, i+1)

@@ -83,7 +83,7 @@ func (a *analysis) overviewNotes() []string {
 	if len(a.fleet.Candidates) > 0 {
 		notes = append(notes, fmt.Sprintf("%d more may be clusters behind modules that are not in the repository; `nextminor init` proposes a config for them.", len(a.fleet.Candidates)))
 	}
-	return append(notes, a.idleNotes()...)
+	return slices.Concat(notes, a.idleNotes(), a.unusedRepoNotes())
 }
 
 func (a *analysis) row(c *cluster, findings []finding.Finding) fleet.Row {

@@ -130,6 +130,7 @@ func Run(ctx context.Context, in Input) (finding.Report, error) {
 			return finding.Report{}, err
 		}
 	}
+	report.Notes = append(report.Notes, s.unusedRepoNotes()...)
 	sorted := a.exempt(mergeClusters(a.findings))
 	report.Findings, report.Ignored, report.Expired = sorted.Kept, sorted.Ignored, sorted.Expired
 	if in.Base != nil {

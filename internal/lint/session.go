@@ -2,9 +2,11 @@ package lint
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"sync"
 
+	"github.com/nextminor/nextminor/internal/config"
 	"github.com/nextminor/nextminor/internal/kube"
 	"github.com/nextminor/nextminor/internal/render"
 	"github.com/nextminor/nextminor/internal/render/helm"
@@ -71,6 +73,15 @@ func (s *session) top(ctx context.Context, repo, ref string) (string, error) {
 		s.tops[repo] = top
 	}
 	return top, err
+}
+
+// unusedRepoNotes says of each --repo that had no effect how to give it one.
+func (s *session) unusedRepoNotes() (notes []string) {
+	for _, repo := range s.UnusedCheckouts() {
+		notes = append(notes, fmt.Sprintf("--repo %s was not read, since nothing that was checked refers to it. "+
+			"Name it in %s: under a cluster's `manifests` or `version`, or as `fleet`.", repo, config.FileName))
+	}
+	return notes
 }
 
 func (s *session) capabilitiesAt(version kube.Version) render.Cluster {

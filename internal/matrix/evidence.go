@@ -50,6 +50,8 @@ type Managed struct {
 // Installed is one pin of an add-on on a cluster.
 type Installed struct {
 	Addon string
+	// ManagedAs is what its platform or the config calls it, if either declares it.
+	ManagedAs string
 	// Version is the add-on's own. If it is not known, Unknown says why.
 	Version Version
 	Unknown string

@@ -73,7 +73,7 @@ func (m *Matrix) Sight(e Evidence) *Sightings {
 	}
 	for _, managed := range e.Managed {
 		if a := m.byManaged[managed.Name]; a != nil {
-			seen := sighting{Installed: Installed{Addon: a.name}, origin: fromManaged}
+			seen := sighting{Installed: Installed{Addon: a.name, ManagedAs: managed.Name}, origin: fromManaged}
 			seen.setVersion(managed.Version, "version", managed.Pos)
 			s.seen = append(s.seen, seen)
 		}

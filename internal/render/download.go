@@ -68,10 +68,19 @@ func (r *Renderer) clone(ctx context.Context, want rendered.Want) (string, error
 func (r *Renderer) checkoutOf(ownerName string) (repo, dir string) {
 	for repo, dir := range r.Checkouts {
 		if strings.EqualFold(repo, ownerName) {
+			r.asked.Store(repo, true)
 			return repo, dir
 		}
 	}
 	return "", ""
+}
+
+// UnusedCheckouts lists the names among Checkouts that nothing has referred to so far.
+func (r *Renderer) UnusedCheckouts() []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(r.Checkouts)), func(repo string) bool {
+		_, asked := r.asked.Load(repo)
+		return asked
+	})
 }
 
 // Checkout is the directory of the operating system that holds another repository of the fleet.

@@ -68,6 +68,8 @@ type Renderer struct {
 	added   map[string]bool
 	// repos maps the directory of each repository of the fleet to its OWNER/NAME.
 	repos map[string]string
+	// asked holds the names among Checkouts that something has referred to.
+	asked sync.Map
 	// loose holds the loose files that were parsed, once there is a second view to use them.
 	loose       map[string]looseFile
 	views       int

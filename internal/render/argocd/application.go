@@ -79,7 +79,7 @@ func (s *source) build() {
 		s.lack(s.at(s.node), "it was not told its cluster's "+names, tagsHint)
 	}
 	switch {
-	case s.node.Get("plugin").Is(manifest.Map):
+	case s.node.Get("plugin").Is(manifest.Map) && !s.hasKustomization():
 		s.plugin()
 	case s.node.Get("chart").Str() != "":
 		s.remoteChart()
@@ -107,9 +107,24 @@ func (s *source) isAddressed() bool {
 	return true
 }
 
+// hasKustomization looks ahead, and records nothing.
+func (s *source) hasKustomization() bool {
+	probe := *s
+	probe.draft = new(*s.draft)
+	probe.Known = rendered.Result{}
+	return s.node.Get("chart").Str() == "" && probe.locate() && kustomize.FileIn(s.env.Tree(), probe.dir) != ""
+}
+
+// plugin runs nothing. Around a kustomization, most plugins only switch on Helm or fill in secrets, so that is built in their place.
 func (s *source) plugin() {
 	plugin := s.node.Get("plugin")
-	s.need(plugin.Pos, strings.TrimSpace("it needs the config management plugin "+plugin.Get("name").Str()), pipeHint)
+	name := strings.TrimSpace("the config management plugin " + plugin.Get("name").Str())
+	if s.dir == "" || kustomize.FileIn(s.env.Tree(), s.dir) == "" {
+		s.need(plugin.Pos, "it needs "+name, pipeHint)
+		return
+	}
+	s.lack(plugin.Pos, "its kustomization was built without "+name, pipeHint)
+	s.kustomization()
 }
 
 // runTool chooses the tool as Argo CD does: by the settings, or else by the files.

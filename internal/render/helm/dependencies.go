@@ -25,6 +25,13 @@ type dependency struct {
 	why string
 }
 
+// isEnabledIn reports whether a chart or a subchart still lists it, once Helm has applied conditions and tags.
+func (dep dependency) isEnabledIn(c *chart.Chart) bool {
+	return slices.ContainsFunc(c.Metadata.Dependencies, func(d *chart.Dependency) bool {
+		return d.Name == dep.name || d.Name == cmp.Or(dep.alias, dep.name)
+	}) || slices.ContainsFunc(c.Dependencies(), dep.isEnabledIn)
+}
+
 // addDeclared loads a dependency that is not in charts/, as `helm dependency build` would.
 func (r *run) addDeclared(c *chart.Chart, dep dependency, from origin, above []string) {
 	relative, isLocal := strings.CutPrefix(dep.repository, "file://")

@@ -99,8 +99,10 @@ func (r *run) enableDependencies() bool {
 	err := chartutil.ProcessDependenciesWithMerge(r.source.chart, r.values)
 	if err != nil {
 		r.result.Fail(r.source.line("Chart.yaml", "dependencies"), "Helm cannot set up the dependencies: "+r.redact(err.Error(), ""), "")
+		return false
 	}
-	return err == nil
+	r.source.missing = slices.DeleteFunc(r.source.missing, func(dep dependency) bool { return !dep.isEnabledIn(r.source.chart) })
+	return true
 }
 
 // context is the dot of the templates. They may change it, so each execution needs its own.

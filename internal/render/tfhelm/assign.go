@@ -1,6 +1,7 @@
 package tfhelm
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -42,6 +43,9 @@ func owners(d *terraform.Deployment, clusters []Cluster) []string {
 			return c.Deployment != nil && len(d.Variant) > 0 && slices.Equal(c.Deployment.Variant, d.Variant)
 		},
 		func(c Cluster) bool { return c.Environment != "" && slices.Contains(words, c.Environment) },
+		func(c Cluster) bool { // the stage after the one that makes the only cluster
+			return len(clusters) == 1 && c.Environment == "" && len(d.Variant) == 0 && c.Deployment != nil && path.Dir(c.Deployment.Dir) == path.Dir(d.Dir)
+		},
 	} {
 		tied := slices.DeleteFunc(slices.Clone(candidates), func(c Cluster) bool { return !isTied(c) })
 		if len(tied) == 1 || len(tied) > 1 && areWorkspaces(tied, d) {
