@@ -96,8 +96,13 @@ func (m *Matrix) advise(in Installed, fit Fit, current, target kube.Minor, platf
 	if fit == Unknown {
 		return ""
 	}
+	// What the target has outgrown is not mended by a release so old that upstream stated no upper end.
+	outgrown := fit == TooOld
+	for at := target - 1; at > 0 && fit == Untested && !outgrown; at-- {
+		outgrown = m.Judge(in, at, platform).Fit == Fits
+	}
 	slices.Reverse(earlier)
-	if v, found := firstOf(earlier, fits(target)); found {
+	if v, found := firstOf(earlier, fits(target)); found && !outgrown {
 		return fmt.Sprintf("the newest version for %s is %s", target, a.describe(in, v))
 	}
 	return fmt.Sprintf("the data has no version for %s", target)

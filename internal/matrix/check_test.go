@@ -22,6 +22,7 @@ func TestRanges(t *testing.T) {
 		{"cert-manager=1.21.0", 32, "error addon-incompatible: …the newest version for 1.32 is 1.20"},
 		{"cert-manager=1.21.0", 37, "warning addon-unknown: …as of 2026-08-22, ends there and says nothing of 1.37"},
 		{"cert-manager=1.20.0", 37, "error addon-incompatible: …the data has no version for 1.37"},
+		{"rook=1.19.5", 37, "error addon-incompatible: …the data has no version for 1.37"},
 		{"cert-manager=1.22.0", 36, "warning addon-unknown: the data, as of 2026-08-22, has no Kubernetes range for cert-manager 1.22.0"},
 		{"cilium=1.14.0", 32, "warning addon-unknown: …both 1.31 and 1.32 is 1.17"},
 		{"karpenter=1.0.4", 31, "error addon-incompatible: …both 1.30 and 1.31 is 1.0.5"},
