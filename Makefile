@@ -26,7 +26,7 @@ demo-bot:
 
 # Starts a control plane on loopback, with six simulated nodes, and rotates them.
 demo-rotate: build
-	@go run ./internal/rotate/demo bin/nextminor-rotate
+	@go run ./tools/demorotate bin/nextminor-rotate
 
 test:
 	@tools/test.sh ./...

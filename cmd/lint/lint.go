@@ -56,7 +56,7 @@ func (f *lintFlags) run(c *cobra.Command, args []string) error {
 		return err
 	}
 	return f.with(c.Context(), args, func(in lint.Input, w *project.Project, done func()) error {
-		if in.Live, err = f.beside.read(c.Context(), c); err != nil {
+		if in.Live, err = f.beside.read(c.Context(), c, f.Getenv); err != nil {
 			return err
 		}
 		in.Strict = f.strict

@@ -29,7 +29,7 @@ func (f *liveFlags) register(c *cobra.Command) {
 }
 
 // read gives nil if nothing was asked for.
-func (f *liveFlags) read(ctx context.Context, c *cobra.Command) (*live.Cluster, error) {
+func (f *liveFlags) read(ctx context.Context, c *cobra.Command, getenv func(string) string) (*live.Cluster, error) {
 	if !f.live && (c.Flags().Changed("kubeconfig") || c.Flags().Changed("context")) {
 		return nil, errors.New("--kubeconfig and --context need --live: no cluster is read unless you ask")
 	}
@@ -53,7 +53,7 @@ func (f *liveFlags) read(ctx context.Context, c *cobra.Command) (*live.Cluster, 
 	if !f.live {
 		return saved, nil
 	}
-	config, name, err := live.Config(f.kubeconfig, f.context)
+	config, name, err := live.Config(f.kubeconfig, f.context, getenv)
 	if err != nil {
 		return nil, fmt.Errorf("--live: %w", err)
 	}

@@ -21,6 +21,7 @@ func newReport(g *globals) *cobra.Command {
 	chosen := outputFlag(c, output.Text, output.JSON)
 	file := c.Flags().String("evidence", "", "append the report to `FILE`, in place of GitHub")
 	settle := c.Flags().Duration("settle", 0, "count only the problems that are still there after this `TIME`")
+	withLive := c.Flags().Bool("live", false, "add what the next minor breaks in the cluster, as nextminor lint --live finds it; that takes leave to list everything")
 	c.RunE = func(c *cobra.Command, args []string) error {
 		format, err := chosen()
 		if err != nil {
@@ -36,6 +37,9 @@ func newReport(g *globals) *cobra.Command {
 		defer src.Close()
 		observer := observe.Observer{Client: job.Client, Target: job.Target, Addons: job.Addons, Hooks: job.Hooks, Providers: job.Providers, Settle: *settle}
 		report, err := observer.Report(c.Context())
+		if err == nil && *withLive {
+			report.Findings, err = g.liveFindings(c.Context(), job, src)
+		}
 		if err == nil {
 			err = output.Report(g.Stdout, format, report)
 		}

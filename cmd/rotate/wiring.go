@@ -1,20 +1,17 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"crypto/rand"
-	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 
 	"k8s.io/client-go/kubernetes"
 	"k8s.io/client-go/rest"
-	"k8s.io/client-go/tools/clientcmd"
 
 	"github.com/nextminor/nextminor/internal/cli"
+	"github.com/nextminor/nextminor/internal/live"
 	"github.com/nextminor/nextminor/internal/rotate"
 	"github.com/nextminor/nextminor/internal/rotate/cluster"
 	"github.com/nextminor/nextminor/internal/rotate/hook"
@@ -26,17 +23,8 @@ import (
 type kubeconfig struct{ file, context string }
 
 func (g *globals) restConfig(k kubeconfig) (*rest.Config, error) {
-	rules := &clientcmd.ClientConfigLoadingRules{ExplicitPath: k.file, Precedence: filepath.SplitList(g.Getenv("KUBECONFIG"))}
-	if home := cmp.Or(g.Getenv("HOME"), g.Getenv("USERPROFILE")); len(rules.Precedence) == 0 && home != "" {
-		rules.Precedence = []string{filepath.Join(home, clientcmd.RecommendedHomeDir, clientcmd.RecommendedFileName)}
-	}
-	config, err := clientcmd.NewNonInteractiveDeferredLoadingClientConfig(rules, &clientcmd.ConfigOverrides{CurrentContext: k.context}).ClientConfig()
-	if clientcmd.IsEmptyConfig(err) {
-		return nil, errors.New("no kubeconfig was found; give --kubeconfig, or set KUBECONFIG")
-	} else if err != nil {
-		return nil, fmt.Errorf("kubeconfig: %w", err)
-	}
-	return config, nil
+	config, _, err := live.Config(k.file, k.context, g.Getenv)
+	return config, err
 }
 
 func (g *globals) client() (kubernetes.Interface, error) {

@@ -1,12 +1,14 @@
 package live
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
 	"net/url"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -19,19 +21,21 @@ import (
 	"github.com/nextminor/nextminor/internal/kube"
 )
 
-// Config finds a cluster as kubectl does, and gives the name of its context. Each argument may be "".
-func Config(kubeconfig, context string) (*rest.Config, string, error) {
-	rules := clientcmd.NewDefaultClientConfigLoadingRules()
-	rules.ExplicitPath, rules.MigrationRules = kubeconfig, nil // those would write
+// Config finds a cluster as kubectl does, and gives the name of its context. kubeconfig and context may be "".
+func Config(kubeconfig, context string, getenv func(string) string) (*rest.Config, string, error) {
+	rules := &clientcmd.ClientConfigLoadingRules{ExplicitPath: kubeconfig, Precedence: filepath.SplitList(getenv("KUBECONFIG"))}
+	if home := cmp.Or(getenv("HOME"), getenv("USERPROFILE")); len(rules.Precedence) == 0 && home != "" {
+		rules.Precedence = []string{filepath.Join(home, clientcmd.RecommendedHomeDir, clientcmd.RecommendedFileName)}
+	}
 	loader := clientcmd.NewNonInteractiveDeferredLoadingClientConfig(rules, &clientcmd.ConfigOverrides{CurrentContext: context})
 	config, err := loader.ClientConfig()
 	if clientcmd.IsEmptyConfig(err) {
-		return nil, "", errors.New("no cluster is configured; pass --kubeconfig FILE, or set KUBECONFIG")
+		return nil, "", errors.New("no kubeconfig was found; give --kubeconfig, or set KUBECONFIG")
+	} else if err != nil {
+		return nil, "", fmt.Errorf("kubeconfig: %w", err)
 	}
-	if raw, _ := loader.RawConfig(); context == "" { // ClientConfig has its error
-		context = raw.CurrentContext
-	}
-	return config, context, err
+	raw, err := loader.RawConfig()
+	return config, cmp.Or(context, raw.CurrentContext), err
 }
 
 type api struct{ discovery *discovery.DiscoveryClient }

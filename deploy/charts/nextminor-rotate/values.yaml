@@ -26,6 +26,8 @@ report:
   schedule: "*/30 * * * *"
   # A problem counts only if it lasts this long.
   settle: 2m
+  # Adds what the next minor breaks in the cluster. The job may then list everything, Secrets too, since Helm keeps its releases there.
+  live: false
   # A Secret with the key `token`, or with the keys `app-id` and `private-key` of a GitHub App. Required.
   secret: ""
   serviceAccountAnnotations: {}

@@ -61,52 +61,32 @@ type change struct {
 
 func valueOf(d fleet.Declared) string { return cmp.Or(d.Version.String(), d.Text) }
 
-// changeOf compares values and not lines, so a commit that only moves a declaration is passed over. It looks
-// before each commit that edits the declaration, and then bisects, in case another file made the change.
+// changeOf compares values and not lines, so a commit that only moves a declaration is passed over.
 func (b *branch) changeOf(ctx context.Context, subject target.Subject) (change, error) {
 	declared := subject.In(b.tip.Cluster)
 	if declared.Repo != "" {
 		return change{}, rotate.Refuse("%s is declared in %s, whose pull requests are not read; rotate from that repository, or use --approve", subject, declared.Repo)
 	}
 	wanted := valueOf(declared)
-	has := func(i int) (bool, error) {
-		state, err := b.source.At(ctx, b.commits[i].ID)
+	held, err := history.Holding(b.commits, func(c history.Commit) bool {
+		return slices.Contains(c.Files, declared.Pos.File) || slices.Contains(c.Files, b.source.ConfigFile())
+	}, func(c history.Commit) (bool, error) {
+		state, err := b.source.At(ctx, c.ID)
 		if err != nil || valueOf(subject.In(state.Cluster)) != wanted {
 			return false, err
 		}
 		declared = subject.In(state.Cluster)
 		return true, nil
+	})
+	if err != nil {
+		return change{}, err
 	}
-	// The value is there from the tip down to good, and not at bad.
-	good, bad := 0, len(b.commits)
-	for i := 1; i < bad; i++ {
-		files := b.commits[i-1].Files
-		if !slices.Contains(files, declared.Pos.File) && !slices.Contains(files, b.source.ConfigFile()) && i < len(b.commits)-1 {
-			continue
-		}
-		if same, err := has(i); err != nil {
-			return change{}, err
-		} else if same {
-			good = i
-		} else {
-			bad = i
-		}
-	}
-	for middle := bad - 1; good+1 < bad; middle = (good + bad) / 2 {
-		if same, err := has(middle); err != nil {
-			return change{}, err
-		} else if same {
-			good = middle
-		} else {
-			bad = middle
-		}
-	}
-	if bad == len(b.commits) {
+	if held == len(b.commits) {
 		if b.source.Git().IsShallow(ctx) {
 			return change{}, rotate.Refuse("this shallow clone ends before %s was set; run `git fetch --unshallow`", subject)
 		}
-		return change{commit: b.commits[good].ID}, nil
+		return change{commit: b.commits[held-1].ID}, nil
 	}
-	before, err := b.source.At(ctx, b.commits[bad].ID)
-	return change{b.commits[good].ID, before.Rules}, err
+	before, err := b.source.At(ctx, b.commits[held].ID)
+	return change{b.commits[held-1].ID, before.Rules}, err
 }

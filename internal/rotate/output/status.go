@@ -96,5 +96,8 @@ func Report(w io.Writer, format string, r evidence.Report) error {
 	for _, problem := range r.Problems {
 		p.line("  problem: %s", problem)
 	}
+	for _, f := range r.Findings {
+		p.line("  %s at %s: %s [%s]", f.Severity, f.Target, f.Message, f.Rule)
+	}
 	return p.writeTo(w)
 }

@@ -88,6 +88,9 @@ spec:
                 - {{ printf "--cluster=%s" (required "cluster is required" $.Values.cluster) | quote }}
                 {{- if eq $name "report" }}
                 - {{ printf "--settle=%v" $job.settle | quote }}
+                {{- if $job.live }}
+                - --live
+                {{- end }}
                 {{- else }}
                 - --unattended
                 - --own-pod={{ $.Release.Namespace }}/$(POD_NAME)

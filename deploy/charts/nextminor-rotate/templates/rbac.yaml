@@ -29,6 +29,10 @@
 
 {{- if .Values.report.enabled }}
 {{ include "rotate.grant" (dict "root" . "job" "report" "rules" (include "rotate.readRules" "[list]")) }}
+{{- if .Values.report.live }}
+{{ include "rotate.grant" (dict "root" . "job" "report" "suffix" "-live"
+  "rules" "- {apiGroups: ['*'], resources: ['*'], verbs: [list]}\n- {nonResourceURLs: [/metrics], verbs: [get]}") }}
+{{- end }}
 {{ include "rotate.grant" (dict "root" . "job" "report" "namespace" "kube-node-lease" "suffix" "-heartbeats"
   "rules" "- {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [list]}") }}
 {{ include "rotate.grant" (dict "root" . "job" "report" "namespace" .Values.stateNamespace "suffix" "-state"

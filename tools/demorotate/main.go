@@ -1,4 +1,4 @@
-// Command demo rotates a local cluster of six nodes with the program that its argument names.
+// Command demorotate rotates a local cluster of six nodes with the program that its argument names.
 //
 // The control plane is real and listens on loopback only. The kubelets and
 // their machines are simulated. All of it is gone when the demo ends.
@@ -22,7 +22,7 @@ import (
 func main() {
 	rotatetest.ServeIfAsked()
 	if len(os.Args) != 2 {
-		fmt.Fprintln(os.Stderr, "usage: demo PATH-OF-nextminor-rotate")
+		fmt.Fprintln(os.Stderr, "usage: demorotate PATH-OF-nextminor-rotate")
 		os.Exit(2)
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
