@@ -20,7 +20,7 @@ import (
 	"github.com/nextminor/nextminor/internal/testrig/kubelet"
 )
 
-func report(t *testing.T, r *rotatetest.Rig) {
+func reportOnACluster(t *testing.T, r *rotatetest.Rig) {
 	p := r.Pool(t, rotatetest.Options{Nodes: 2, Machine: kubelet.Machine{Image: "Flatcar 1"}})
 	p.Apply(strings.Replace(rotatetest.App{Name: "dns", Replicas: 1}.YAML(), "image: app", `image: "registry.k8s.io/coredns/coredns:v1.12.1"`, 1))
 	p.AwaitReady("dns", 1)
