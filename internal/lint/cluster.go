@@ -31,12 +31,12 @@ func (c *cluster) gets(root placed) bool {
 	return root.Cluster == c.Name || (c.standIn != nil && root.Cluster == c.standIn.Name && root.For.Body == nil)
 }
 
-// words splits a name, so that prod/00, prod_00 and Prod-00 are the same.
-func words(name string) []string {
+// wordsOf splits a name, so that prod/00, prod_00 and Prod-00 are the same.
+func wordsOf(name string) []string {
 	return strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 }
 
-func sameName(a, b string) bool { return slices.Equal(words(a), words(b)) }
+func sameName(a, b string) bool { return slices.Equal(wordsOf(a), wordsOf(b)) }
 
 // join gives each entry point of Flux to the cluster that it surely belongs to. Any other is a cluster of its own.
 func join(f fleet.Fleet, entries []flux.Entry) []*cluster {
@@ -61,7 +61,7 @@ func join(f fleet.Fleet, entries []flux.Entry) []*cluster {
 		func(c *cluster, e flux.Entry) bool { return c.deploysAll() && holdsWords(c.Name, e.Name) },
 		func(c *cluster, e flux.Entry) bool {
 			own := []config.Environment{{Name: c.Environment}} // so that production is prod
-			return c.deploysAll() && (sameName(c.Environment, e.Name) || (len(words(e.Name)) == 1 && fleet.EnvironmentOf(e.Name, own) != ""))
+			return c.deploysAll() && (sameName(c.Environment, e.Name) || (len(wordsOf(e.Name)) == 1 && fleet.EnvironmentOf(e.Name, own) != ""))
 		},
 		func(c *cluster, _ flux.Entry) bool { return c.deploysAll() && len(clusters) == 1 && len(entries) == 1 },
 	} {
@@ -97,7 +97,7 @@ func pair(clusters []*cluster, entries []flux.Entry, fits func(*cluster, flux.En
 
 // holdsWords reports whether acme-prod-eu holds prod-eu.
 func holdsWords(name, part string) bool {
-	return strings.Contains(" "+strings.Join(words(name), " ")+" ", " "+strings.Join(words(part), " ")+" ")
+	return strings.Contains(" "+strings.Join(wordsOf(name), " ")+" ", " "+strings.Join(wordsOf(part), " ")+" ")
 }
 
 // chooseClusters applies --cluster. The base need not have a cluster that the change adds.

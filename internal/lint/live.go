@@ -14,6 +14,7 @@ import (
 	"github.com/nextminor/nextminor/internal/manifest"
 	"github.com/nextminor/nextminor/internal/matrix"
 	"github.com/nextminor/nextminor/internal/tree"
+	"github.com/nextminor/nextminor/internal/words"
 )
 
 // liveView is a running cluster, beside what Git has for it.
@@ -175,9 +176,9 @@ func (v *liveView) describe(report *finding.Report, target kube.Version) {
 		counts[live.Helm] += len(r.Objects)
 	}
 	parts := []live.Part{live.Helm, live.Metrics, live.Objects}
-	note := fmt.Sprintf("The live cluster runs %s, has %d Helm releases, and was checked at %s.", v.seen.Version, len(v.seen.Releases), target)
+	note := fmt.Sprintf("The live cluster runs %s, has %s, and was checked at %s.", v.seen.Version, words.Count(len(v.seen.Releases), "Helm release"), target)
 	if !v.seen.Version.Known() {
-		parts, note = nil, fmt.Sprintf("%d insights were checked at %s.", len(v.seen.Insights), target)
+		parts, note = nil, fmt.Sprintf("Checked %s at %s.", words.Count(len(v.seen.Insights), "insight"), target)
 	}
 	if v.seen.Insights != nil || slices.ContainsFunc(v.seen.Gaps, func(gap live.Gap) bool { return gap.Part == live.Insights }) {
 		parts = append(parts, live.Insights)

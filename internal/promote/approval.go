@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/nextminor/nextminor/internal/config"
+	"github.com/nextminor/nextminor/internal/words"
 )
 
 // Pull is what the people on a pull request have said.
@@ -76,7 +77,7 @@ func (p Pull) Approvers(approvers []string) (logins, passedOver []string) {
 
 func (in Input) approved(rules config.Environment) []Check {
 	check := Check{Rule: GateApproval, Outcome: Wait}
-	needs := "it needs " + count(rules.Approvals, "approval")
+	needs := "it needs " + words.Count(rules.Approvals, "approval")
 	if len(rules.Approvers) > 0 {
 		needs += " from " + strings.Join(rules.Approvers, " or ")
 	}

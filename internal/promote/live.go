@@ -10,6 +10,7 @@ import (
 	"github.com/nextminor/nextminor/internal/finding"
 	"github.com/nextminor/nextminor/internal/fleet"
 	"github.com/nextminor/nextminor/internal/manifest"
+	"github.com/nextminor/nextminor/internal/words"
 )
 
 // Reporters lists all that some environment trusts. What they found inside a cluster is shown, and decides no verdict.
@@ -55,7 +56,7 @@ func WithLive(overview fleet.Overview, reports []evidence.Report, now time.Time)
 			}
 			row.Findings = append(slices.Clip(row.Findings), f)
 		}
-		switch why := count(errors, "live error"); {
+		switch why := words.Count(errors, "live error"); {
 		case errors > 0 && row.Status == fleet.Blocked:
 			row.Why += ", " + why
 		case errors > 0:

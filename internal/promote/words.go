@@ -22,10 +22,3 @@ func span(d time.Duration) string {
 func Moment(t time.Time) string {
 	return t.Add(time.Minute - 1).UTC().Format("2006-01-02 15:04 UTC")
 }
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/nextminor/nextminor/internal/finding"
 	"github.com/nextminor/nextminor/internal/promote"
+	"github.com/nextminor/nextminor/internal/words"
 )
 
 // LintOfBump is Lint in the format GitHub. It also lists the new errors of each cluster on the line that
@@ -25,7 +26,7 @@ func LintOfBump(w io.Writer, r finding.Report, changes []promote.Change, o Optio
 			}
 		}
 		if len(lines) > 0 {
-			marks = append(marks, Annotation{change.Pos, finding.Error, change.Cluster + " " + change.String() + ": " + count(len(lines), "blocker"), lines})
+			marks = append(marks, Annotation{change.Pos, finding.Error, change.Cluster + " " + change.String() + ": " + words.Count(len(lines), "blocker"), lines})
 		}
 	}
 	// Half of the errors that GitHub keeps are left to the findings themselves.

@@ -10,6 +10,7 @@ import (
 	"github.com/nextminor/nextminor/internal/finding"
 	"github.com/nextminor/nextminor/internal/fix"
 	"github.com/nextminor/nextminor/internal/manifest"
+	"github.com/nextminor/nextminor/internal/words"
 )
 
 // FixFormats lists the formats of a fix, the default first.
@@ -55,9 +56,9 @@ func (v view) writeFixText(out *bytes.Buffer, result fix.Result, dryRun bool) {
 	if dryRun {
 		made = "proposed"
 	}
-	fmt.Fprintf(out, "%s %s in %s; %d left to a person.", count(len(result.Edits), "edit"), made, count(len(result.Files), "file"), len(result.Refusals))
+	fmt.Fprintf(out, "%s %s in %s; %d left to a person.", words.Count(len(result.Edits), "edit"), made, words.Count(len(result.Files), "file"), len(result.Refusals))
 	if result.Unread > 0 {
-		fmt.Fprintf(out, " %s could not be read in full; `nextminor lint` says why.", count(result.Unread, "root"))
+		fmt.Fprintf(out, " %s could not be read in full; `nextminor lint` says why.", words.Count(result.Unread, "root"))
 	}
 	out.WriteByte('\n')
 	for _, note := range result.Notes {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/nextminor/nextminor/internal/finding"
 	"github.com/nextminor/nextminor/internal/fix"
+	"github.com/nextminor/nextminor/internal/words"
 )
 
 // FixMarkdown lists each edit with the defaults that it pins, and each thing left to a person, within the size of a comment.
@@ -20,7 +21,7 @@ func FixMarkdown(result fix.Result) string {
 	writeList(&left, "### Left to a person", refusals, maxMarkdown/4)
 	notes := each(result.Notes, func(note string) string { return "- " + prose(note) })
 	if result.Unread > 0 {
-		notes = append(notes, fmt.Sprintf("- %s could not be read in full, and may need more; `nextminor lint` says why.", count(result.Unread, "root")))
+		notes = append(notes, fmt.Sprintf("- %s could not be read in full, and may need more; `nextminor lint` says why.", words.Count(result.Unread, "root")))
 	}
 	writeList(&left, "### Notes", notes, maxMarkdown/3)
 	edits := each(result.Edits, func(e fix.Edit) string {
@@ -30,7 +31,7 @@ func FixMarkdown(result fix.Result) string {
 		}
 		return item
 	})
-	writeList(&out, fmt.Sprintf("### %s in %s", count(len(edits), "edit"), count(len(result.Files), "file")), edits, maxMarkdown-4*markdownReserve-left.Len())
+	writeList(&out, fmt.Sprintf("### %s in %s", words.Count(len(edits), "edit"), words.Count(len(result.Files), "file")), edits, maxMarkdown-4*markdownReserve-left.Len())
 	return out.String() + left.String()
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"github.com/nextminor/nextminor/internal/finding"
 	"github.com/nextminor/nextminor/internal/fleet"
+	"github.com/nextminor/nextminor/internal/words"
 )
 
 // FleetFormats lists the formats of an overview, the default first.
@@ -147,7 +148,7 @@ func (v fleetView) statuses() string {
 	for _, row := range v.overview.Rows {
 		counts[row.Status]++
 	}
-	text := fmt.Sprintf("%s: %d ready, %d blocked, %d unknown.", count(len(v.overview.Rows), "cluster"), counts[fleet.Ready], counts[fleet.Blocked], counts[fleet.Unknown])
+	text := fmt.Sprintf("%s: %d ready, %d blocked, %d unknown.", words.Count(len(v.overview.Rows), "cluster"), counts[fleet.Ready], counts[fleet.Blocked], counts[fleet.Unknown])
 	if counts[fleet.Blocked] > 0 {
 		text += " `nextminor lint --cluster NAME --target VERSION` shows what blocks one."
 	}

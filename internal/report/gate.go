@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/nextminor/nextminor/internal/promote"
+	"github.com/nextminor/nextminor/internal/words"
 )
 
 // GateFormats lists the formats of a verdict, the default first.
@@ -52,9 +53,9 @@ func GateTitle(v promote.Verdict) string {
 	case v.Outcome == promote.Pass && len(v.Changes) == 0:
 		return "Pass: no version of a control plane, a node pool or an add-on changes" + unchecked + "."
 	case v.Outcome == promote.Pass && v.Override != nil:
-		return "Pass, by an override: " + count(len(v.Changes), "promotion") + unchecked + "."
+		return "Pass, by an override: " + words.Count(len(v.Changes), "promotion") + unchecked + "."
 	case v.Outcome == promote.Pass:
-		return "Pass: " + count(len(v.Changes), "promotion") + unchecked + "."
+		return "Pass: " + words.Count(len(v.Changes), "promotion") + unchecked + "."
 	}
 	var rules []string
 	for _, r := range reasons {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/nextminor/nextminor/internal/finding"
+	"github.com/nextminor/nextminor/internal/words"
 )
 
 const (
@@ -30,7 +31,7 @@ func writeMarkdown(out *bytes.Buffer, v view) {
 				items = append(items, v.markdownItem(f, v.statement(f)))
 			}
 		}
-		if !writeList(out, "### "+capitalized(count(len(items), string(severity))), items, room) {
+		if !writeList(out, "### "+capitalized(words.Count(len(items), string(severity))), items, room) {
 			room = 0
 		}
 	}

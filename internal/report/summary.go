@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/nextminor/nextminor/internal/finding"
+	"github.com/nextminor/nextminor/internal/words"
 )
 
 // maxReason is how many bytes of a root's reason a summary shows. Its finding has the rest.
@@ -27,9 +28,9 @@ func (v view) tally() string {
 }
 
 func tally(r finding.Report, adjective string) string {
-	text := count(r.Count(finding.Error), adjective+"error") + ", " + count(r.Count(finding.Warning), adjective+"warning")
+	text := words.Count(r.Count(finding.Error), adjective+"error") + ", " + words.Count(r.Count(finding.Warning), adjective+"warning")
 	if notices := r.Count(finding.Notice); notices > 0 {
-		text += ", " + count(notices, adjective+"notice")
+		text += ", " + words.Count(notices, adjective+"notice")
 	}
 	return text
 }
@@ -53,11 +54,11 @@ func (v view) checked() string {
 			read++
 		}
 	}
-	text := "Checked " + count(v.Coverage.Objects, "object") + " from "
+	text := "Checked " + words.Count(v.Coverage.Objects, "object") + " from "
 	if read < len(roots) {
 		text += fmt.Sprintf("%d of ", read)
 	}
-	text += count(len(roots), "root")
+	text += words.Count(len(roots), "root")
 	gaps := v.gaps()
 	if isLone(gaps) {
 		return text + "; " + gaps[0].text + ": " + gaps[0].items[0] + "."
@@ -141,16 +142,16 @@ func (v view) unjudged(limit int) string {
 	if len(apis) == 0 {
 		return ""
 	}
-	return fmt.Sprintf("Not judged, for lack of a CRD: %s of %s.", count(objects, "object"), some(apis, limit))
+	return fmt.Sprintf("Not judged, for lack of a CRD: %s of %s.", words.Count(objects, "object"), some(apis, limit))
 }
 
 func (v view) exemptions() string {
 	var parts []string
 	if len(v.Ignored) > 0 {
-		parts = append(parts, count(len(v.Ignored), "finding")+" ignored")
+		parts = append(parts, words.Count(len(v.Ignored), "finding")+" ignored")
 	}
 	if v.Expired > 0 {
-		parts = append(parts, count(v.Expired, "finding")+" with an expired exemption")
+		parts = append(parts, words.Count(v.Expired, "finding")+" with an expired exemption")
 	}
 	if len(parts) == 0 {
 		return ""

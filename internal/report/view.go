@@ -170,14 +170,6 @@ func some(items []string, limit int) string {
 	return fmt.Sprintf("%s and %d more", strings.Join(items[:limit], ", "), len(items)-limit)
 }
 
-// count gives "1 error" or "2 errors".
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
-
 // capitalized starts a sentence with words of our own, which are ASCII.
 func capitalized(words string) string {
 	if words = strings.TrimLeft(words, " "); words == "" {

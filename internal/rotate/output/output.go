@@ -47,13 +47,6 @@ func (p *page) writeTo(w io.Writer) error {
 	return err
 }
 
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
-
 // Log writes a run's progress, a line for each step. It is safe for concurrent use.
 type Log struct {
 	mu sync.Mutex

@@ -8,6 +8,7 @@ import (
 
 	"github.com/nextminor/nextminor/internal/config"
 	"github.com/nextminor/nextminor/internal/rotate/preflight"
+	"github.com/nextminor/nextminor/internal/words"
 )
 
 // Plan writes a plan in one of the formats.
@@ -101,7 +102,7 @@ func poolLine(p preflight.Pool) string {
 	how := map[config.Strategy]string{
 		config.InPlace: "in place", config.Surge: "by surge", config.Managed: "managed by " + string(p.Provider), config.Watch: "by something else", "": "with no strategy",
 	}[p.Strategy]
-	return fmt.Sprintf("Pool %s: %d of %s to %s, %s. At most %s.", p.Name, p.Outdated, count(p.Nodes, "node"), p.To, how, count(p.PeakNodes, "node"))
+	return fmt.Sprintf("Pool %s: %d of %s to %s, %s. At most %s.", p.Name, p.Outdated, words.Count(p.Nodes, "node"), p.To, how, words.Count(p.PeakNodes, "node"))
 }
 
 func surgeNotes(p preflight.Pool) (notes []string) {
@@ -119,7 +120,7 @@ func surgeNotes(p preflight.Pool) (notes []string) {
 }
 
 func verdict(plan preflight.Plan) string {
-	issues := count(len(plan.Blockers), "blocker") + ", " + count(len(plan.Warnings), "warning")
+	issues := words.Count(len(plan.Blockers), "blocker") + ", " + words.Count(len(plan.Warnings), "warning")
 	switch {
 	case len(plan.Blockers) > 0 && !plan.HasWork():
 		return fmt.Sprintf("%s is blocked: %s.", plan.Cluster, issues)
@@ -130,5 +131,5 @@ func verdict(plan preflight.Plan) string {
 	if len(plan.Blockers) > 0 {
 		standing = "blocked"
 	}
-	return fmt.Sprintf("%s is %s: %s. %s; %s now, and %d at the peak.", plan.Cluster, standing, issues, count(len(plan.Waves), "wave"), count(plan.Nodes, "node"), plan.PeakNodes)
+	return fmt.Sprintf("%s is %s: %s. %s; %s now, and %d at the peak.", plan.Cluster, standing, issues, words.Count(len(plan.Waves), "wave"), words.Count(plan.Nodes, "node"), plan.PeakNodes)
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/nextminor/nextminor/internal/rotate"
 	"github.com/nextminor/nextminor/internal/rotate/preflight"
 	"github.com/nextminor/nextminor/internal/rotate/state"
+	"github.com/nextminor/nextminor/internal/words"
 )
 
 // Status writes where a rotation stands, as Text or JSON.
@@ -37,7 +38,7 @@ func Status(w io.Writer, format string, s rotate.Status) error {
 		p.line("  set by %s#%d, with the approvals of: %s", pull.Repo, pull.Number, strings.Join(orNobody(pull.Approvers), ", "))
 	}
 	for _, pool := range s.Pools {
-		p.line("  pool %s: %d of %s up to date", pool.Name, pool.Nodes-pool.Outdated, count(pool.Nodes, "node"))
+		p.line("  pool %s: %d of %s up to date", pool.Name, pool.Nodes-pool.Outdated, words.Count(pool.Nodes, "node"))
 	}
 	var outdated []string
 	for _, node := range s.Nodes {
@@ -70,7 +71,7 @@ func Aborted(w io.Writer, before, after rotate.Status) error {
 	case before.Phase != after.Phase:
 		p.line("The rotation of %s is %s. Nothing of it is left cordoned or tainted.", after.Cluster, after.Phase)
 	case len(before.Nodes) > 0:
-		p.line("Released %s of %s.", count(len(before.Nodes), "node"), after.Cluster)
+		p.line("Released %s of %s.", words.Count(len(before.Nodes), "node"), after.Cluster)
 	default:
 		p.line("%s has no rotation under way.", after.Cluster)
 	}
