@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -34,7 +35,14 @@ func flagsFromEnv(flags *pflag.FlagSet, getenv func(string) string) error {
 			if value = strings.TrimSpace(value); value == "" {
 				continue
 			}
-			if err := f.Value.Set(value); err != nil {
+			if err := f.Value.Set(value); errors.Is(err, strconv.ErrSyntax) {
+				_, usage := pflag.UnquoteUsage(f)
+				wanted := "a plain number"
+				if f.Value.Type() == "bool" {
+					wanted = "true or false"
+				}
+				errs = append(errs, fmt.Errorf("%s: %q is not %s (%s)", name, value, wanted, usage))
+			} else if err != nil {
 				errs = append(errs, fmt.Errorf("%s: %w", name, err))
 			}
 		}

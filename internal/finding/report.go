@@ -75,6 +75,9 @@ type Root struct {
 	Clusters []string
 }
 
+// NotCached is part of the Reason of a root that needs a download which --offline forbade.
+const NotCached = "not in the cache, offline"
+
 // RootKind says what renders a root.
 type RootKind string
 

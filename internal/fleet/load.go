@@ -146,9 +146,11 @@ func (l *loader) foreignFleet(ctx context.Context, home place) ([]*found, config
 	data, err := d.tree.ReadFile(config.FileName)
 	if err == nil {
 		cfg, err = config.Parse(config.FileName, data)
+	} else if errors.Is(err, fs.ErrNotExist) {
+		err = config.Misnamed(d.tree)
 	}
 	switch {
-	case err != nil && !errors.Is(err, fs.ErrNotExist):
+	case err != nil:
 		l.fail(at, "", "the config of %s cannot be used: %v", home.repo, err)
 		return nil, config.Config{}
 	case l.place(cfg.Fleet, "", home.repo).repo != home.repo:

@@ -107,9 +107,13 @@ func (p *insightParser) time(n *manifest.Node) time.Time {
 	if seconds, err := strconv.ParseFloat(n.Str(), 64); err == nil && seconds >= 0 && seconds < 1e11 {
 		return time.Unix(int64(seconds), 0).UTC()
 	}
-	parsed, err := time.Parse(time.RFC3339, n.Str())
-	if err != nil && n.Str() != "" {
+	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05Z0700"} {
+		if parsed, err := time.Parse(layout, strings.Replace(n.Str(), " ", "T", 1)); err == nil {
+			return parsed.UTC()
+		}
+	}
+	if n.Str() != "" {
 		p.fail(n, "%.40q is not a time", n.Str())
 	}
-	return parsed.UTC()
+	return time.Time{}
 }

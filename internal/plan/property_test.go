@@ -165,7 +165,7 @@ func TestPlanIsAsGoodAsBruteForce(t *testing.T) {
 		}
 		outcomes[reached == target]++
 	})
-	if outcomes[true] < 30 || outcomes[false] < 30 {
+	if least := (outcomes[true] + outcomes[false]) / 10; outcomes[true] < least || outcomes[false] < least {
 		t.Errorf("the models are lopsided: %v", outcomes)
 	}
 }

@@ -120,7 +120,7 @@ func (p *Project) readConfig() (config.Config, error) {
 	data, err := p.Tree.ReadFile(config.FileName)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		return config.Config{}, nil
+		return config.Config{}, config.Misnamed(p.Tree)
 	case err != nil:
 		return config.Config{}, err
 	}

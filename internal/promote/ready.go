@@ -7,6 +7,7 @@ import (
 
 	"github.com/nextminor/nextminor/internal/config"
 	"github.com/nextminor/nextminor/internal/finding"
+	"github.com/nextminor/nextminor/internal/words"
 )
 
 // Readiness is what lint says of one cluster, on the tip of the base with the change.
@@ -43,13 +44,15 @@ func (in Input) ready(v *Verdict, changes []Change) (checks []Check) {
 			checks = append(checks, Check{Rule: GateFindings, Outcome: Block, Message: fmt.Sprintf("%s: %s: %s", f.Pos, f.Rule, f.Message)})
 		}
 	}
+	var unread []finding.Root
 	for _, root := range r.Gaps {
-		if message := gapMessage(root); root.Status == finding.Partial || !newMinor {
-			v.leave(in, Unchecked{cluster, message})
+		if root.Status == finding.Partial || !newMinor {
+			v.leave(in, Unchecked{cluster, gapMessage(root)})
 		} else {
-			checks = append(checks, Check{Rule: GateCoverage, Outcome: Block, Message: message + "; mend that, or ignore it with a reason in the base's config"})
+			unread = append(unread, root)
 		}
 	}
+	checks = append(checks, blockOn(unread)...)
 	for _, c := range changes {
 		_, existed := named(in.Base, cluster)
 		if c.Kind == config.PromoteCluster && c.From == "" && existed {
@@ -66,9 +69,29 @@ func (in Input) ready(v *Verdict, changes []Change) (checks []Check) {
 	case r.Objects == 0:
 		v.leave(in, Unchecked{cluster, "none of its manifests was found"})
 	default:
-		checks = append(checks, Check{Rule: GateFindings, Outcome: Pass, Message: "it is ready: nothing stands in the way in " + count(r.Objects, "object")})
+		checks = append(checks, Check{Rule: GateFindings, Outcome: Pass, Message: "it is ready: nothing stands in the way in " + words.Count(r.Objects, "object")})
 	}
 	return checks
+}
+
+// blockOn has a check for each root, but one for all that a single run online would mend.
+func blockOn(unread []finding.Root) (checks []Check) {
+	var uncached []finding.Root
+	for _, root := range unread {
+		if strings.Contains(root.Reason, finding.NotCached) {
+			uncached = append(uncached, root)
+		} else {
+			checks = append(checks, Check{Rule: GateCoverage, Outcome: Block, Message: gapMessage(root) + "; mend that, or ignore it with a reason in the base's config"})
+		}
+	}
+	if len(uncached) == 0 {
+		return checks
+	}
+	message := gapMessage(uncached[0])
+	if len(uncached) > 1 {
+		message += fmt.Sprintf(", like %s that `nextminor lint` lists", words.Count(len(uncached)-1, "more root"))
+	}
+	return append(checks, Check{Rule: GateCoverage, Outcome: Block, Message: message + "; run once without --offline, or ignore that with a reason in the base's config"})
 }
 
 func gapMessage(root finding.Root) string {
