@@ -37,11 +37,7 @@ func flagsFromEnv(flags *pflag.FlagSet, getenv func(string) string) error {
 			}
 			if err := f.Value.Set(value); errors.Is(err, strconv.ErrSyntax) {
 				_, usage := pflag.UnquoteUsage(f)
-				wanted := "a plain number"
-				if f.Value.Type() == "bool" {
-					wanted = "true or false"
-				}
-				errs = append(errs, fmt.Errorf("%s: %q is not %s (%s)", name, value, wanted, usage))
+				errs = append(errs, fmt.Errorf("%s: %q is not a plain number (%s)", name, value, usage))
 			} else if err != nil {
 				errs = append(errs, fmt.Errorf("%s: %w", name, err))
 			}
