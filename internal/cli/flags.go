@@ -3,7 +3,6 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -35,11 +34,9 @@ func flagsFromEnv(flags *pflag.FlagSet, getenv func(string) string) error {
 			if value = strings.TrimSpace(value); value == "" {
 				continue
 			}
-			if err := f.Value.Set(value); errors.Is(err, strconv.ErrSyntax) {
+			if err := f.Value.Set(value); err != nil {
 				_, usage := pflag.UnquoteUsage(f)
-				errs = append(errs, fmt.Errorf("%s: %q is not a plain number (%s)", name, value, usage))
-			} else if err != nil {
-				errs = append(errs, fmt.Errorf("%s: %w", name, err))
+				errs = append(errs, fmt.Errorf("%s: %w (%s)", name, err, usage))
 			}
 		}
 	})
