@@ -52,7 +52,7 @@ func (f *fixer) tryEdit() (files map[string]string, refused bool) {
 			reshapes = append(reshapes, reshape{s.pos, s, false})
 			continue
 		}
-		s.notes, s.follows = nil, nil
+		s.notes, s.follows, s.unseen = nil, nil, nil
 		swaps := []swap{f.versionSwap(s)}
 		if s.field == "" {
 			reshapes = append(append(reshapes, reshape{s.pos, s, false}), f.follow(s)...)

@@ -64,7 +64,7 @@ type Edit struct {
 	From, To string
 	// Notes are sentences on pinned defaults and the like.
 	Notes []string
-	// Proved is false for a template that no cluster renders today, and for a pin.
+	// Proved is false for a template that no cluster renders today, for a reference that no render shows, and for a pin.
 	Proved bool
 }
 

@@ -24,6 +24,7 @@ func (f *fixer) follow(s *site) []reshape {
 	for _, u := range slices.Concat(s.uses, f.deletedUses(s)) {
 		for _, w := range f.watchers(s, u) {
 			add(w)
+			s.unseen = append(s.unseen, w)
 		}
 		for _, selector := range u.root.Selectors {
 			if !slices.Contains(selector.Matched, u.object.Ref) {

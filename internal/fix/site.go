@@ -32,6 +32,8 @@ type site struct {
 
 	notes   []string
 	follows []swap
+	// unseen holds those of follows that no render shows.
+	unseen  []swap
 	refusal *Refusal
 	// tried is set if the edit is among those that are being proved.
 	tried bool
@@ -108,7 +110,7 @@ func (s *site) edit() Edit {
 func (s *site) references() []Edit {
 	var edits []Edit
 	for _, follower := range s.follows {
-		edits = append(edits, Edit{Kind: Reference, Pos: follower.pos, Object: s.source, From: follower.old, To: follower.new, Proved: true})
+		edits = append(edits, Edit{Kind: Reference, Pos: follower.pos, Object: s.source, From: follower.old, To: follower.new, Proved: !slices.Contains(s.unseen, follower)})
 	}
 	return edits
 }
