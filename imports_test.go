@@ -16,7 +16,7 @@ const module = "github.com/nextminor/nextminor/"
 // layers lists the packages from the bottom up. One may import only those of
 // lower layers, and its own subpackages.
 var layers = [][]string{
-	{"internal/kube", "internal/tree"},
+	{"internal/kube", "internal/words", "internal/tree"},
 	{"internal/manifest", "internal/history"},
 	{"internal/evidence", "internal/finding", "policies", "internal/testrig"},
 	{"internal/config", "internal/convert", "internal/terraform", "internal/deprecations", "internal/support", "internal/github"},
