@@ -21,7 +21,7 @@ type Change struct {
 	From, To string
 	// Pos is where To is typed.
 	Pos manifest.Position
-	// Follows is set for nodes whose version is the control plane's own value.
+	// Follows is set for nodes whose version is the control plane's own value, when that changes too.
 	Follows bool
 }
 
@@ -61,7 +61,7 @@ func (c Change) followsOrder(rules config.Environment) bool {
 	return len(rules.After) > 0 && slices.Contains(rules.Promote, c.Kind) && !c.isRollback() && !c.goesWithServer(rules)
 }
 
-// goesWithServer is true of nodes that cannot be bumped apart from the control plane, whose proof then stands for both.
+// goesWithServer is true of nodes that cannot be bumped apart from the control plane, whose place in the order stands for both.
 func (c Change) goesWithServer(rules config.Environment) bool {
 	return c.Follows && slices.Contains(rules.Promote, config.PromoteCluster)
 }
@@ -79,7 +79,8 @@ func placeOf(d fleet.Declared) manifest.Position {
 func changesBetween(old, now fleet.Cluster, withNewAddons bool) (changes []Change) {
 	add := func(kind config.Promotion, name string, from, to fleet.Declared) {
 		if to.Text != "" && differs(kind, from.Text, to.Text) {
-			changes = append(changes, Change{now.Name, kind, name, from.Text, to.Text, placeOf(to), kind == config.PromoteNodes && to == now.Version})
+			follows := kind == config.PromoteNodes && to == now.Version && differs(config.PromoteCluster, old.Version.Text, to.Text)
+			changes = append(changes, Change{now.Name, kind, name, from.Text, to.Text, placeOf(to), follows})
 		}
 	}
 	if add(config.PromoteCluster, "", old.Version, now.Version); old.Name == "" && now.Version.Text == "" {

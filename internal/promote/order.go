@@ -19,10 +19,12 @@ type Need struct {
 	Soak          time.Duration
 	// MaxGap is the longest silence between reports.
 	MaxGap time.Duration
+	// AnyPool is set if one whole pool proves the nodes' version, since others are declared to stay behind.
+	AnyPool bool
 }
 
 func (c Change) need(upstream string, rules config.Environment) Need {
-	n := Need{upstream, c.Kind, c.Name, c.To, rules.Soak, rules.MaxReportGap}
+	n := Need{upstream, c.Kind, c.Name, c.To, rules.Soak, rules.MaxReportGap, false}
 	if c.Kind == config.PromoteNodes {
 		n.Name = "" // every pool compares with the oldest
 	}
@@ -81,8 +83,10 @@ func (n Need) at(value string) string {
 func (in Input) inOrder(v *Verdict, c Change, rules config.Environment) (checks []Check) {
 	before := strings.Join(rules.After, " and ")
 	switch {
-	case len(rules.After) == 0, c.goesWithServer(rules):
+	case len(rules.After) == 0:
 		return nil
+	case c.goesWithServer(rules):
+		return in.nodesFollowed(c, rules)
 	case !slices.Contains(rules.Promote, c.Kind):
 		return []Check{{Rule: GateOrder, Outcome: Pass, Message: fmt.Sprintf("order and soak do not apply, since `promote` lacks `%s`", c.Kind)}}
 	case c.isRollback():
@@ -111,6 +115,22 @@ func (in Input) inOrder(v *Verdict, c Change, rules config.Environment) (checks 
 			default:
 				checks = append(checks, in.merged(need, upstream))
 			}
+		}
+	}
+	return checks
+}
+
+// nodesFollowed asks that the nodes which are declared at the version have run it. A pool that is pinned behind
+// holds nothing up: it may be waiting for this control plane.
+func (in Input) nodesFollowed(c Change, rules config.Environment) (checks []Check) {
+	if rules.Evidence != config.Deployments || c.isRollback() || !slices.Contains(rules.Promote, c.Kind) {
+		return nil
+	}
+	for _, upstream := range in.Base {
+		need := c.need(upstream.Name, rules)
+		declared := slices.ContainsFunc(upstream.NodePools, func(p fleet.NodePool) bool { return atLeast(c.Kind, p.Version.Text, c.To) })
+		if need.AnyPool = !need.MetBy(upstream); declared && slices.Contains(rules.After, upstream.Environment) {
+			checks = append(checks, in.reported(need, rules))
 		}
 	}
 	return checks

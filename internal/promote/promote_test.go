@@ -120,6 +120,7 @@ func TestStepsAndOrder(t *testing.T) {
 		"an add-on that vanishes":   {"promote: [addons]", "dev 1.35 +x=1.0.0, prod 1.35 +x=1.0.0", "dev 1.35 +x=1.0.0, prod 1.35", "block gate-order", "is gone"},
 		"the same, after dev":       {"promote: [addons]", "dev 1.35, prod 1.35 +x=1.0.0", "dev 1.35, prod 1.35", "pass", "no version of x either"},
 		"the same, not held":        {"", "prod 1.35 +x=1.0.0", "prod 1.35", "pass", "x is no longer seen on prod"},
+		"a pool that is unpinned":   {"", "dev 1.35 a=1.34, prod 1.35 a=1.34", "dev 1.35 a=1.34, prod 1.35 a=same", "block gate-order", "nodes at 1.35"},
 		"a pool that follows":       {"", "dev 1.35 a=1.34 b=same, prod 1.34 a=1.34 b=same", "dev 1.35 a=1.34 b=same, prod 1.35 a=1.34 b=same", "pass", ""},
 		"a new cluster":             {"", "dev 1.34", "dev 1.34, prod 1.35", "block gate-order", ""},
 		"a new, unreadable cluster": {"", "dev 1.34", "dev 1.34, prod ?", "block gate-order", "cannot be read"},

@@ -30,6 +30,11 @@ func (n Need) observed(r evidence.Report) (value string, met bool) {
 	case config.PromoteAddons:
 		return n.judge([]string{r.Addons[n.Name]})
 	case config.PromoteNodes:
+		for _, pool := range inOrder(r.NodePools) {
+			if value, met := n.judge(pool); met && n.AnyPool {
+				return value, true
+			}
+		}
 		return n.judge(slices.Concat(inOrder(r.NodePools)...))
 	}
 	pools := inOrder(r.Images)

@@ -65,6 +65,28 @@ func TestSoakOnReports(t *testing.T) {
 	}
 }
 
+func TestNodesThatFollowTheControlPlaneNeedEvidenceToo(t *testing.T) {
+	for name, c := range map[string]struct {
+		dev        string
+		pools      map[string][]string
+		want, says string
+	}{
+		"rotated":               {"a=same", map[string][]string{"a": {"1.35.2"}}, "pass", "nodes at 1.35.2"},
+		"half rotated":          {"a=same", map[string][]string{"a": {"1.34.1", "1.35.2"}}, "wait gate-evidence", "still runs nodes at 1.34.1"},
+		"not reported":          {"a=same", nil, "wait gate-evidence", "is incomplete"},
+		"one pool of two":       {"a=same b=same", map[string][]string{"a": {"1.35.2"}, "b": {"1.34.1"}}, "wait gate-evidence", "still runs"},
+		"the other is pinned":   {"a=same b=1.34", map[string][]string{"a": {"1.35.2"}, "b": {"1.34.1"}}, "pass", "nodes at 1.35.2"},
+		"and this one is stale": {"a=same b=1.34", map[string][]string{"a": {"1.34.1"}, "b": {"1.34.1"}}, "wait gate-evidence", "still runs"},
+		"no pool is declared":   {"", nil, "pass", ""},
+	} {
+		t.Run(name, func(t *testing.T) {
+			in := change(t, soakRules, "dev 1.35 "+c.dev+", prod 1.34 a=same", "dev 1.35 "+c.dev+", prod 1.35 a=same")
+			in.Evidence.Reports = hourly(48, 0, "1.35.2", func(r *evidence.Report) { r.NodePools = c.pools })
+			expect(t, in, c.want, c.says)
+		})
+	}
+}
+
 func TestNodesImagesAndAddonsNeedTheirOwnEvidence(t *testing.T) {
 	const rules, dev = soakRules + ", promote: [cluster, nodes, images, addons]", "dev 1.35 a=1.35 a@2 +x=2.0.0, "
 	done := func(r *evidence.Report) {
