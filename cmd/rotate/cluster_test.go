@@ -51,6 +51,28 @@ func session(t *testing.T, r *rotatetest.Rig) {
 	elsewhere.run("retry").exits(1, "nothing to retry")
 }
 
+// mistakes are those of a config or a command line that must not look like success.
+func mistakes(t *testing.T, r *rotatetest.Rig) {
+	p := r.Pool(t, rotatetest.Options{Nodes: 2})
+	with := func(s rotatetest.Settings) terminal { return newTerminal(t, p, p.Repository(s), "run") }
+	typo := with(rotatetest.Settings{Pool: "selector: {pool: typo}"})
+	typo.run("run").exits(1, "has no nodes, and no pool has the outdated")
+	typo.run("report").exits(0, "not healthy", "check its selector")
+	with(rotatetest.Settings{Rotation: "clusterUID: another"}).run("abort").exits(1, "that of test is another")
+	admin := terminal{t: t, kubeconfig: p.Server.Kubeconfig, dir: repository(t, strings.Replace(p.ConfigText(rotatetest.Settings{}), "namespace: "+p.Name, "namespace: absent", 1))}
+	admin.run("plan").exits(1, "the namespace absent, which is to hold the state, does not exist")
+
+	term := with(rotatetest.Settings{})
+	p.Before = func(rotatetest.Call) error {
+		admin.run("status").exits(0, "Another rotation has marked nodes")
+		admin.run("abort").exits(1, "no rotation has its state in the namespace absent")
+		return os.ErrClosed
+	}
+	term.run("run", "--approve", term.plan(0).Digest).exits(1, "approved by its digest at", "Halted")
+	term.run("retry").exits(0)
+	term.run("report").exits(0, "not healthy", "no `run` has finished it")
+}
+
 // hybrid has the user's commands upgrade the control plane, and then one pool of each kind, the control plane's own first.
 func hybrid(t *testing.T, r *rotatetest.Rig) {
 	cloud := r.Pool(t, rotatetest.Options{Nodes: 2})

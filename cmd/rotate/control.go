@@ -11,7 +11,9 @@ import (
 	"github.com/nextminor/nextminor/internal/config"
 	"github.com/nextminor/nextminor/internal/project"
 	"github.com/nextminor/nextminor/internal/rotate"
+	"github.com/nextminor/nextminor/internal/rotate/cluster"
 	"github.com/nextminor/nextminor/internal/rotate/output"
+	"github.com/nextminor/nextminor/internal/rotate/preflight"
 	"github.com/nextminor/nextminor/internal/rotate/state"
 	"github.com/nextminor/nextminor/internal/rotate/target"
 )
@@ -20,37 +22,46 @@ import (
 func (g *globals) control(c *cobra.Command, run func(context.Context, state.Store) error) *cobra.Command {
 	namespace := c.Flags().String("namespace", "", "the `NAMESPACE` of the state (default: the config's, else "+target.DefaultNamespace+")")
 	c.RunE = func(c *cobra.Command, args []string) (err error) {
-		store := state.Store{Namespace: *namespace}
-		if store.Namespace == "" {
-			if store.Namespace, err = g.configuredNamespace(args); err != nil {
+		declared := target.Cluster{Name: g.cluster}
+		if *namespace == "" {
+			if declared.Settings, err = g.configured(args); err != nil {
 				return err
 			}
 		}
+		store := state.Store{Namespace: cmp.Or(*namespace, declared.Settings.Namespace, target.DefaultNamespace)}
 		if store.Client, err = g.client(); err != nil {
 			return err
+		}
+		if declared.Settings.ClusterUID != "" {
+			uid, err := cluster.UID(c.Context(), store.Client)
+			if err != nil {
+				return cli.Failed(err)
+			}
+			if why := preflight.Mistaken(declared, uid, state.Record{}); why != "" {
+				return g.outcome(rotate.Refuse("%s", why))
+			}
 		}
 		return run(c.Context(), store)
 	}
 	return c
 }
 
-func (g *globals) configuredNamespace(args []string) (string, error) {
+func (g *globals) configured(args []string) (settings config.Rotation, _ error) {
 	p, err := project.Open(g.options, args, nil)
 	if err != nil {
-		return "", err
+		return settings, err
 	}
 	defer p.Close()
 	in, err := p.Input()
 	if err != nil {
-		return "", fmt.Errorf("%w\n--namespace does without the config", err)
+		return settings, fmt.Errorf("%w\n--namespace does without the config", err)
 	}
-	var entry config.Cluster
 	for _, c := range in.Config.Clusters {
 		if c.Name == g.cluster {
-			entry = c
+			settings = c.Rotation
 		}
 	}
-	return cmp.Or(entry.Rotation.Namespace, target.DefaultNamespace), nil
+	return settings, nil
 }
 
 func newStatus(g *globals) *cobra.Command {
@@ -74,6 +85,9 @@ func newAbort(g *globals) *cobra.Command {
 		"Stop the run that is at work, wherever it is, and undo the rotation's own cordons and taints.\nNodes that are already rotated stay so. It needs only the cluster.")
 	return g.control(c, func(ctx context.Context, store state.Store) error {
 		before, after, err := rotate.Abort(ctx, store, g.cluster, g.name())
+		if err == nil && before.Phase == state.Idle && len(before.Nodes) == 0 && before.Elsewhere != "" {
+			err = rotate.Refuse("no rotation has its state in the namespace %s, but one in %s has marked nodes; check --cluster, or give --namespace %[2]s", store.Namespace, before.Elsewhere)
+		}
 		if err != nil {
 			return g.outcome(err)
 		}

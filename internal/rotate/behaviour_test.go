@@ -28,6 +28,7 @@ func behaviours() []rotatetest.Case {
 		{Name: "node that never comes back", Run: neverBack},
 		{Name: "node that never joins", Run: neverJoins},
 		{Name: "smoke test", Run: smokeTest},
+		{Name: "smoke test that still fails", Run: stillFailing},
 		{Name: "another tool's nodes", Run: otherOwner},
 		{Name: "two runs", Run: twoRuns},
 		{Name: "abort", Run: abort},
@@ -196,6 +197,23 @@ func smokeTest(t *testing.T, r *rig) {
 	}
 	s.Before = nil
 	s.rotates(with)
+}
+
+func stillFailing(t *testing.T, r *rig) {
+	s := newScene(t, r, options{Nodes: 2})
+	s.Before = func(call rotatetest.Call) error {
+		if call.Action == "smoke" {
+			return errors.New("503")
+		}
+		return nil
+	}
+	for range 2 {
+		job, _ := s.job(settings{Rotation: "smokeTest: " + s.Command("smoke")})
+		s.halted(s.run(job), "the smoke test")
+	}
+	if upgrades := len(s.Calls("upgrade")); upgrades != 1 {
+		t.Errorf("%d nodes were upgraded, want the canary alone", upgrades)
+	}
 }
 
 func otherOwner(t *testing.T, r *rig) {

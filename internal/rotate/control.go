@@ -18,6 +18,9 @@ type Status struct {
 	Holder string `json:"holder"`
 	// Nodes are those that carry a mark.
 	Nodes []NodeStatus `json:"nodes"`
+	// Namespace is where the state was looked for. Elsewhere is another, if a node is marked by a rotation that keeps its state there.
+	Namespace string `json:"namespace"`
+	Elsewhere string `json:"elsewhere,omitzero"`
 }
 
 // NodeStatus is one marked node.
@@ -30,7 +33,7 @@ type NodeStatus struct {
 
 // ReadStatus refuses if the state is that of a cluster of another name.
 func ReadStatus(ctx context.Context, store state.Store, name string) (status Status, err error) {
-	status = Status{SchemaVersion: 1, Nodes: []NodeStatus{}}
+	status = Status{SchemaVersion: 1, Nodes: []NodeStatus{}, Namespace: store.Namespace}
 	if status.Record, err = store.Load(ctx); err != nil {
 		return status, err
 	}
@@ -46,11 +49,13 @@ func ReadStatus(ctx context.Context, store state.Store, name string) (status Sta
 		return status, fmt.Errorf("list nodes: %w", err)
 	}
 	for i, node := range nodes.Items {
-		mark, err := store.MarkOf(&nodes.Items[i])
+		mark, err := state.AnyMarkOf(&nodes.Items[i])
 		if err != nil {
 			return status, err
 		}
-		if mark.Step != "" {
+		if mark.Step != "" && mark.Namespace != store.Namespace {
+			status.Elsewhere = mark.Namespace
+		} else if mark.Step != "" {
 			status.Nodes = append(status.Nodes, NodeStatus{node.Name, mark.Step, mark.Cordoned})
 		}
 	}

@@ -13,6 +13,8 @@ import (
 	"slices"
 	"time"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/kubernetes"
 
 	"github.com/nextminor/nextminor/internal/config"
@@ -67,6 +69,11 @@ func (j Job) plan(ctx context.Context) (plan preflight.Plan, in preflight.Input,
 		plan.Confirm(ctx, j.Client)
 		lacking, err = preflight.Lacking(ctx, j.Client, preflight.RunRights(j.Target, plan))
 		plan.Blockers = append(append(plan.Blockers, lacking...), j.missingCommands(plan)...)
+		// Any other error is a right that the job can do without.
+		namespace := j.Target.Settings.Namespace
+		if _, err := j.Client.CoreV1().Namespaces().Get(ctx, namespace, metav1.GetOptions{}); apierrors.IsNotFound(err) {
+			plan.Blockers = append(plan.Blockers, preflight.Issue{Rule: preflight.RuleConfig, Message: "the namespace " + namespace + ", which is to hold the state, does not exist"})
+		}
 	}
 	return plan, in, err
 }

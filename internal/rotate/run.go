@@ -24,6 +24,8 @@ type run struct {
 	in preflight.Input
 	// resumed is set if the last run neither finished nor failed.
 	resumed bool
+	// again is set if an earlier run began the part that is being worked on.
+	again bool
 	// suspect is the wave whose workloads are being waited for, if they are.
 	suspect suspect
 	// notes say what a provider is left doing.
@@ -39,9 +41,10 @@ func (j Job) Run(ctx context.Context, q Request) (worked bool, err error) {
 		return false, err
 	}
 	if q.Digest != "" && q.Digest != plan.Digest && plan.Digest != "" {
-		return false, Refuse("--approve does not match this plan: the cluster, its declared versions or its rotation settings are others. Run `nextminor-rotate plan` again")
+		return false, Refuse("--approve does not match this plan: it is not the whole digest, or the cluster, its declared versions or its rotation settings are others. Run `nextminor-rotate plan` again")
 	}
 	if unfinished := in.Record.Phase == state.Running && in.Record.Digest == plan.Digest; !plan.HasWork() && len(plan.Blockers) == 0 && !unfinished {
+		j.warn(plan)
 		return false, nil
 	}
 	if err := q.mayTakeUp(plan.Digest, in.Record); err != nil {
@@ -91,10 +94,14 @@ func (r *run) begin(ctx context.Context, plan preflight.Plan, approval state.App
 		record.Pools = setPool(record.Pools, pool)
 	}
 	r.in.Record = record
+	r.warn(plan)
+	return r.announce(ctx, state.RotationStarted, "%s the rotation of %s, approved by %s", verb, plan.Cluster, approval)
+}
+
+func (j Job) warn(plan preflight.Plan) {
 	for _, warning := range plan.Warnings {
-		r.Observe(state.Event{Reason: state.Warning, Message: warning.Message})
+		j.Observe(state.Event{Reason: state.Warning, Message: warning.Message})
 	}
-	return r.announce(ctx, state.RotationStarted, "%s the rotation of %s", verb, plan.Cluster)
 }
 
 func setPool(pools []state.Pool, p preflight.Pool) []state.Pool {
@@ -122,7 +129,7 @@ func (r *run) rotate(ctx context.Context, plan preflight.Plan) error {
 // part records that the control plane or a pool is begun, so that a later run validates it even if nothing is outdated by then.
 func (r *run) part(ctx context.Context, name string, work func(context.Context) error) error {
 	record := &r.in.Record
-	if !slices.Contains(record.Unfinished, name) {
+	if r.again = slices.Contains(record.Unfinished, name); !r.again {
 		record.Unfinished, record.Baseline, r.resumed = append(record.Unfinished, name), nil, false
 	}
 	if err := work(ctx); err != nil {
@@ -151,7 +158,7 @@ func (r *run) finish(ctx, work context.Context, failure error) error {
 	case errors.Is(failure, state.ErrAborted):
 		phase, reason, why = state.Aborted, state.RotationAborted, fmt.Sprintf("%v. %s Run again to go on", failure, notes)
 	case failure != nil:
-		phase, reason, why = state.Halted, state.RotationHalted, fmt.Sprintf("%v. %s Once that is put right, run again to go on", failure, notes)
+		phase, reason, why = state.Halted, state.RotationHalted, fmt.Sprintf("%v. %s Mend the cause, and run again to go on", failure, notes)
 	case notes.failed:
 		phase, reason, why = state.Halted, state.RotationHalted, fmt.Sprint("all nodes are up to date. ", notes)
 	}

@@ -45,6 +45,12 @@ func (r *run) pool(ctx context.Context, pool preflight.Pool) error {
 		if left == 0 {
 			return r.closePool(ctx, w.pool, done == 0)
 		}
+		// The nodes that an earlier run upgraded may be why it stopped, so no more follow them untested.
+		if done == 0 && r.again && !w.Resumed && w.pool.Outdated < w.pool.Nodes {
+			if err := r.smokeTest(ctx, pool.Name); err != nil {
+				return fmt.Errorf("pool %s, as the last run left it: %w", pool.Name, err)
+			}
+		}
 		w.machines, w.trusted = machines, done >= trustAfter
 		title := fmt.Sprintf("pool %s, wave %d of %d", pool.Name, done+1, done+left)
 		if err := r.carryOut(ctx, title, w); err != nil {

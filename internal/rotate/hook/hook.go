@@ -85,7 +85,7 @@ func (r Runner) Run(ctx context.Context, what string, command config.Command, ti
 	case ctx.Err() != nil:
 		return context.Cause(ctx)
 	case err != nil && !errors.Is(err, exec.ErrWaitDelay): // that is a success that left a daemon behind, such as ssh's
-		return fmt.Errorf("%s (%s) failed with %w; its output is in the log of the run", what, command[0], err)
+		return fmt.Errorf("%s (%s) failed with %w; its output is in the log of nextminor-rotate", what, command[0], err)
 	}
 	return nil
 }

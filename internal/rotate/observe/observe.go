@@ -92,9 +92,14 @@ func (o Observer) look(ctx context.Context) (report evidence.Report, err error) 
 			return report, err
 		}
 	}
-	if record.Phase == state.Halted && record.Digest == o.Target.Digest(report.ClusterUID) {
+	switch {
+	case record.Digest != o.Target.Digest(report.ClusterUID):
+	case record.Phase == state.Halted:
 		report.Problems = append(report.Problems, "the rotation has halted: "+record.Message)
+	case (record.Phase == state.Aborted || record.Phase == state.Released) && len(record.Unfinished) > 0:
+		report.Problems = append(report.Problems, "the rotation stopped before it was validated, and no `run` has finished it: "+record.Message)
 	}
+	report.Problems = append(report.Problems, preflight.Missed(o.Target, s)...)
 	report.Problems = append(report.Problems, nodeProblems(s)...)
 	return report, o.workloads(s, &report)
 }

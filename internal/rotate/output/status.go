@@ -22,7 +22,10 @@ func Status(w io.Writer, format string, s rotate.Status) error {
 	var p page
 	switch {
 	case s.Phase == state.Idle:
-		p.line("%s has had no rotation.", s.Cluster)
+		p.line("%s has had no rotation with its state in the namespace %s.", s.Cluster, s.Namespace)
+		if s.Elsewhere != "" {
+			p.line("Another rotation has marked nodes; `--namespace %s` shows it.", s.Elsewhere)
+		}
 	case s.Phase == state.Running && s.Holder == "":
 		p.line("%s: interrupted, and no run is at work. `nextminor-rotate run` goes on, and `nextminor-rotate abort` undoes its cordons.", s.Cluster)
 	case s.Phase == state.Running:
@@ -38,7 +41,7 @@ func Status(w io.Writer, format string, s rotate.Status) error {
 		p.line("  set by %s#%d, with the approvals of: %s", pull.Repo, pull.Number, strings.Join(orNobody(pull.Approvers), ", "))
 	}
 	for _, pool := range s.Pools {
-		p.line("  pool %s: %d of %s up to date", pool.Name, pool.Nodes-pool.Outdated, words.Count(pool.Nodes, "node"))
+		p.line("  pool %s: %d of %s up to date when last counted", pool.Name, pool.Nodes-pool.Outdated, words.Count(pool.Nodes, "node"))
 	}
 	var outdated []string
 	for _, node := range s.Nodes {
@@ -73,7 +76,7 @@ func Aborted(w io.Writer, before, after rotate.Status) error {
 	case len(before.Nodes) > 0:
 		p.line("Released %s of %s.", words.Count(len(before.Nodes), "node"), after.Cluster)
 	default:
-		p.line("%s has no rotation under way.", after.Cluster)
+		p.line("%s has no rotation under way with its state in the namespace %s.", after.Cluster, after.Namespace)
 	}
 	if before.Phase == state.Running && before.Holder == "" && (len(before.Baseline) > 0 || slices.Contains(before.Unfinished, "")) {
 		p.line("No run was at work to stop the provider, so an update that it has begun goes on.")

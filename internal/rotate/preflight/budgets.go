@@ -117,7 +117,11 @@ func (t tally) needed(budget *policyv1.PodDisruptionBudget) (int, string) {
 	}
 	needed, _ := intstr.GetScaledValueFromIntOrPercent(spec.MinAvailable, t.scale, true)
 	if needed >= t.scale {
-		return 0, fmt.Sprintf("its minAvailable of %s needs %d of %d pods; add a replica, or lower it", spec.MinAvailable, needed, t.scale)
+		why := fmt.Sprintf("its minAvailable of %s needs %d of %d pods; add a replica, or lower it", spec.MinAvailable, needed, t.scale)
+		if needed == 1 {
+			why += ", or list a Deployment in drain.restartFirst"
+		}
+		return 0, why
 	}
 	return needed, ""
 }

@@ -1,6 +1,7 @@
 package preflight
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -34,11 +35,35 @@ func (c *checker) membership() {
 	if len(unpooled) > 0 {
 		c.warn(RuleUnpooled, "no declared pool has %s, so nothing rotates them", Some(unpooled))
 	}
+	missed := Missed(c.Target, c.Snapshot)
+	for _, why := range missed {
+		c.block(RuleConfig, "%s", why)
+	}
 	for _, pool := range c.Target.Pools {
-		if !filled[pool.Name] {
+		if !filled[pool.Name] && missed == nil {
 			c.warn(RuleConfig, "pool %s has no nodes; unless it is scaled to zero, check its selector", pool.Name)
 		}
 	}
+}
+
+// Missed finds a mistyped selector: a pool of the user's own commands that has no node, while nodes that would be outdated in it are in no pool.
+// A provider knows the size of its own pools.
+func Missed(t target.Cluster, s *cluster.Snapshot) (problems []string) {
+	for _, pool := range t.Pools {
+		if pool.Provider != config.ProviderCommand || slices.ContainsFunc(s.Nodes, pool.Has) {
+			continue
+		}
+		var strays []string
+		for _, node := range s.Nodes {
+			if (Pool{Declared: pool}).IsOutdated(node) && !slices.ContainsFunc(t.Pools, func(p target.Pool) bool { return p.Has(node) }) {
+				strays = append(strays, node.Name)
+			}
+		}
+		if strays != nil {
+			problems = append(problems, fmt.Sprintf("pool %s has no nodes, and no pool has the outdated %s; check its selector, or declare their pool with `strategy: watch`", pool.Name, Some(strays)))
+		}
+	}
+	return problems
 }
 
 // Some names the first few, and counts the rest.

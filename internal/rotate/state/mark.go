@@ -63,14 +63,20 @@ type Mark struct {
 
 // MarkOf reads a node's mark. It is the zero value if there is none of this store's.
 func (s Store) MarkOf(node *corev1.Node) (Mark, error) {
+	mark, err := AnyMarkOf(node)
+	if mark.Namespace != s.Namespace {
+		return Mark{}, err
+	}
+	return mark, err
+}
+
+// AnyMarkOf reads a node's mark, whichever Store made it.
+func AnyMarkOf(node *corev1.Node) (Mark, error) {
 	var mark Mark
 	if text := node.Annotations[MarkKey]; text != "" {
 		if err := decode(text, &mark); err != nil {
 			return Mark{}, fmt.Errorf("the annotation %s of node %s: %w", MarkKey, node.Name, err)
 		}
-	}
-	if mark.Namespace != s.Namespace {
-		return Mark{}, nil
 	}
 	return mark, nil
 }

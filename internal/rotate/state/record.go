@@ -7,9 +7,11 @@
 package state
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
+	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -80,6 +82,15 @@ type Approval struct {
 	// PullRequests is empty if the digest itself was approved.
 	PullRequests []PullRequest `json:"pullRequests,omitzero"`
 	Time         time.Time     `json:"time"`
+}
+
+// String gives "acme/infra#7", or "its digest at" and the time.
+func (a Approval) String() string {
+	var pulls []string
+	for _, pull := range a.PullRequests {
+		pulls = append(pulls, fmt.Sprintf("%s#%d", pull.Repo, pull.Number))
+	}
+	return cmp.Or(strings.Join(pulls, " and "), "its digest at "+a.Time.Format(time.RFC3339))
 }
 
 // PullRequest is one that was found merged, passed and approved.
