@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -52,6 +53,9 @@ func TestLiveView(t *testing.T) {
 	time.Sleep(time.Second) // a writer's records are timed in seconds
 	run(kubectl, "", "replace --validate=false --field-manager=operator -f moved-on.yaml")
 	run(kubectl, "", "apply --validate=false -f new-storage.yaml")
+	for name, verb := range map[string]string{"created": "create", "declared": "apply --server-side --field-manager=flux", "of-a-service": "create --field-manager=k3s"} {
+		run(kubectl, "---\n{apiVersion: v1, kind: Endpoints, metadata: {name: "+name+"}, subsets: [{addresses: [{ip: 192.0.2.1}]}]}", verb+" --validate=false -f -")
+	}
 
 	admin, err := os.ReadFile(server.Kubeconfig)
 	if err != nil {
@@ -104,5 +108,33 @@ func TestLiveView(t *testing.T) {
 	if got, out, code = lint("nobody", "--target=1.25", "--strict"); code != cli.ExitFindings || len(got) != 3 || strings.Count(out, `"status": "not-rendered"`) != 3 ||
 		!strings.Contains(out, "not checked, since RBAC does not allow it: the releases in configmaps, the releases in secrets") {
 		t.Errorf("what RBAC hides is not reported:\n%s", out)
+	}
+	if !strings.Contains(out, "validatingwebhookconfigurations.admissionregistration.k8s.io") || strings.Contains(out, " more") {
+		t.Errorf("not each resource that RBAC hides is named:\n%s", out)
+	}
+
+	got, _, _ = lint("lister", "--target=1.33")
+	got = slices.DeleteFunc(got, func(line string) bool { return !strings.HasPrefix(line, "<live>/Endpoints/") })
+	for i, name := range []string{"by-hand", "created", "declared"} {
+		if len(got) != 3 || !strings.HasPrefix(got[i], "<live>/Endpoints/default/"+name+" ") || !strings.Contains(got[i], " api-deprecated") {
+			t.Fatalf("the Endpoints are %q", got)
+		}
+	}
+
+	const plan = "`nextminor plan`"
+	empty := t.TempDir()
+	for _, c := range []struct{ user, dir, target, want, not string }{
+		{"lister", empty, "", `Target: Kubernetes 1\.24\.\d+, with warnings for the next minor\.\n.* checked at 1\.24\.\d+\. It has 3 Helm releases\.`, "No cluster"},
+		{"lister", empty, "next", `Target: Kubernetes 1\.24\.\d+ → 1\.25\.\n.* checked at 1\.25\.`, "No cluster"},
+		{"lister", "../unversioned", "next", `Target: prod \(1\.24\.\d+ → 1\.25\)\.\n.* checked at 1\.25\.`, "No version is known"},
+		{"nobody", empty, "next", `Its Helm releases could not be read\.`, "0 Helm releases"},
+		{"no-secrets", empty, "next", `It has at least 1 Helm release;`, "has 1 Helm release"},
+		{"lister", empty, "next", `cert-manager is upgraded [^;]*\.`, plan},
+		{"lister", "../pinned", "next", plan + ` lists the steps\..* Git has cert-manager 1\.7\.1`, "No cluster"},
+	} {
+		out, _ = call(t, "lint", "--offline", "--live", "--kubeconfig", as(c.user), "--target="+c.target, c.dir)
+		if !regexp.MustCompile(c.want).MatchString(out) || strings.Contains(out, c.not) {
+			t.Errorf("%+v gives\n%s", c, out)
+		}
 	}
 }

@@ -86,16 +86,17 @@ func (sv *survey) judgeAddons(p *pass, c *cluster, roots []placed, target kube.M
 		}
 	}
 	installed := m.Combine(assumed, sightings...)
-	findings := m.Check(installed, c.Version.Version.Minor, target, string(c.Platform), sv.in.Now)
+	current := cmp.Or(c.Version.Version, sv.currentOf(c.Name))
+	findings := m.Check(installed, current.Minor, target, string(c.Platform), sv.in.Now)
 	// An add-on that has alternatives conflicts with nothing, but within one root it surely does.
 	if slices.ContainsFunc(installed, func(in matrix.Installed) bool { return in.Alternative }) {
 		for _, own := range sightings[1:] {
-			conflicts := m.Check(m.Combine(false, own), c.Version.Version.Minor, target, string(c.Platform), sv.in.Now)
+			conflicts := m.Check(m.Combine(false, own), current.Minor, target, string(c.Platform), sv.in.Now)
 			findings = append(findings, slices.DeleteFunc(conflicts, func(f finding.Finding) bool { return f.Rule != finding.AddonConflict })...)
 		}
 	}
 	for _, f := range findings {
-		if f.Rule == finding.AddonIncompatible && c.Name != "" && !c.Version.Version.Known() && !sv.in.Target.Version.Known() {
+		if f.Rule == finding.AddonIncompatible && c.Name != "" && !current.Known() && !sv.in.Target.Version.Known() {
 			f.Severity, f.Hint = finding.Warning, strings.TrimSpace(f.Hint+" The cluster's own version is not known, so this is only a warning.")
 		}
 		root, found := holderOf(f.Pos, roots)

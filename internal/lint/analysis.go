@@ -93,7 +93,7 @@ func (sv *survey) passAt(ctx context.Context, at versions) (pass, error) {
 // hasVersion reports whether a cluster's own version is known, and it is among those asked for.
 func (sv *survey) hasVersion(name string) bool {
 	c := sv.cluster(name)
-	return c != nil && c.chosen && c.Version.Version.Known()
+	return (c == nil || c.chosen) && sv.currentOf(name).Known()
 }
 
 // lookAhead warns of what would be an error at each cluster's next minor.

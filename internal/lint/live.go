@@ -3,6 +3,7 @@ package lint
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -14,7 +15,6 @@ import (
 	"github.com/nextminor/nextminor/internal/manifest"
 	"github.com/nextminor/nextminor/internal/matrix"
 	"github.com/nextminor/nextminor/internal/tree"
-	"github.com/nextminor/nextminor/internal/words"
 )
 
 // liveView is a running cluster, beside what Git has for it.
@@ -33,6 +33,7 @@ type liveView struct {
 func (a *analysis) judgeLive(ctx context.Context, before *analysis, report *finding.Report) error {
 	v := a.liveView()
 	target, ahead := v.targets()
+	target = v.withinData(target)
 	findings, err := v.findingsAt(ctx, target)
 	if err == nil && ahead.Known() {
 		var later []finding.Finding
@@ -50,17 +51,22 @@ func (a *analysis) judgeLive(ctx context.Context, before *analysis, report *find
 	return policyError(err)
 }
 
-func (a *analysis) liveView() *liveView {
-	v := &liveView{analysis: a, seen: a.in.Live, own: &cluster{}, git: map[[2]string][]manifest.Object{}, liveCRDs: deprecations.CollectCRDs(a.in.Live.CRDs)}
-	chosen := slices.DeleteFunc(slices.Clone(a.clusters), func(c *cluster) bool { return !c.chosen })
+// liveCluster is the cluster of the fleet that the running one is, or one with no name.
+func (sv *survey) liveCluster() *cluster {
+	chosen := slices.DeleteFunc(slices.Clone(sv.clusters), func(c *cluster) bool { return !c.chosen })
 	if len(chosen) > 1 {
 		chosen = slices.DeleteFunc(chosen, func(c *cluster) bool {
-			return !holdsWords(v.seen.Context, c.Name) && (c.ProviderName == "" || !holdsWords(v.seen.Context, c.ProviderName))
+			return !holdsWords(sv.in.Live.Context, c.Name) && (c.ProviderName == "" || !holdsWords(sv.in.Live.Context, c.ProviderName))
 		})
 	}
 	if len(chosen) == 1 {
-		v.own = chosen[0]
+		return chosen[0]
 	}
+	return &cluster{}
+}
+
+func (a *analysis) liveView() *liveView {
+	v := &liveView{analysis: a, seen: a.in.Live, own: a.liveCluster(), git: map[[2]string][]manifest.Object{}, liveCRDs: deprecations.CollectCRDs(a.in.Live.CRDs)}
 	for _, root := range a.roots {
 		for _, o := range root.Objects {
 			if key := [2]string{o.Kind, o.Name}; v.own.Name == "" || v.own.gets(root) {
@@ -131,10 +137,14 @@ func (v *liveView) placed(f finding.Finding) finding.Finding {
 	} else if found {
 		where = "A remote source that Git names has it."
 	}
-	for name, installed := range v.installed {
-		i := slices.IndexFunc(installed, func(in matrix.Installed) bool { return in.Addon == f.Addon })
-		if i >= 0 && strings.HasPrefix(string(f.Rule), "addon-") && name == v.own.Name {
-			where = fmt.Sprintf("Git has %s at %s.", strings.TrimSpace(f.Addon+" "+versionOf(installed[i])), installed[i].Pos)
+	if strings.HasPrefix(string(f.Rule), "addon-") {
+		pin, pinned := v.pinOf(f.Addon)
+		if pinned {
+			where = fmt.Sprintf("Git has %s at %s.", strings.TrimSpace(f.Addon+" "+versionOf(pin)), pin.Pos)
+		}
+		// A plan starts from Git's version, and so has no steps for another.
+		if !pinned || !v.runs(pin) {
+			f.Hint = strings.Replace(f.Hint, "; `nextminor plan` lists the steps", "", 1)
 		}
 	}
 	unread := slices.ContainsFunc(v.roots, func(root placed) bool {
@@ -151,57 +161,20 @@ func (v *liveView) placed(f finding.Finding) finding.Finding {
 	return f
 }
 
-// gaps gives one finding for each part and cause.
-func (v *liveView) gaps() (findings []finding.Finding) {
-	hidden := map[live.Gap][]string{}
-	for _, gap := range v.seen.Gaps {
-		key := live.Gap{Part: gap.Part, Why: gap.Why}
-		hidden[key] = append(hidden[key], gap.What)
-	}
-	for gap, all := range hidden {
-		const shown = 8
-		what := strings.Join(all[:min(len(all), shown)], ", ")
-		if len(all) > shown {
-			what += fmt.Sprintf(" and %d more", len(all)-shown)
-		}
-		findings = append(findings, finding.At(manifest.Position{File: live.Place(string(gap.Part))}, finding.NotRendered, fmt.Sprintf("not checked, since %s: %s", gap.Why, what)))
-	}
-	slices.SortFunc(findings, finding.Compare)
-	return findings
-}
-
-func (v *liveView) describe(report *finding.Report, target kube.Version) {
-	counts := map[live.Part]int{live.Objects: v.seen.Objects}
-	for _, r := range v.seen.Releases {
-		counts[live.Helm] += len(r.Objects)
-	}
-	parts := []live.Part{live.Helm, live.Metrics, live.Objects}
-	note := fmt.Sprintf("The live cluster runs %s, has %s, and was checked at %s.", v.seen.Version, words.Count(len(v.seen.Releases), "Helm release"), target)
-	if !v.seen.Version.Known() {
-		parts, note = nil, fmt.Sprintf("Checked %s at %s.", words.Count(len(v.seen.Insights), "insight"), target)
-	}
-	if v.seen.Insights != nil || slices.ContainsFunc(v.seen.Gaps, func(gap live.Gap) bool { return gap.Part == live.Insights }) {
-		parts = append(parts, live.Insights)
-	}
-	for _, part := range parts {
-		root := finding.Root{Path: live.Place(string(part)), Kind: finding.Cluster, Status: finding.Rendered, Objects: counts[part]}
-		if i := slices.IndexFunc(v.gaps(), func(f finding.Finding) bool { return f.Pos.File == root.Path }); i >= 0 {
-			if root.Status, root.Reason = finding.Partial, v.gaps()[i].Message; root.Objects == 0 {
-				root.Status = finding.Unrendered
+// pinOf finds an add-on in Git, at the version that runs if Git has several.
+func (v *liveView) pinOf(addon string) (pin matrix.Installed, found bool) {
+	for _, name := range slices.Sorted(maps.Keys(v.installed)) {
+		for _, in := range v.installed[name] {
+			if in.Addon == addon && (v.own.Name == "" || name == v.own.Name) && (!found || v.runs(in) && !v.runs(pin)) {
+				pin, found = in, true
 			}
 		}
-		report.Coverage.Roots, report.Coverage.Objects = append(report.Coverage.Roots, root), report.Coverage.Objects+root.Objects
 	}
-	for _, in := range v.running {
-		report.Addons = append(report.Addons, finding.Addon{Name: in.Addon, Version: versionOf(in), Unknown: in.Unknown, Pos: in.Pos})
-	}
-	switch declared := v.own.Version.Version; {
-	case v.own.Name == "" && len(v.clusters) > 0:
-		note += " Nothing says which cluster of the fleet it is, so it was compared with all; pass --cluster."
-	case v.seen.Version.Known() && declared.Known() && declared.Compare(v.seen.Version) != 0:
-		note += fmt.Sprintf(" Git declares %s at %s.", v.own.Name, declared)
-	}
-	report.Notes = append(report.Notes, note)
+	return pin, found
+}
+
+func (v *liveView) runs(pin matrix.Installed) bool {
+	return slices.ContainsFunc(v.running, func(in matrix.Installed) bool { return in.Addon == pin.Addon && versionOf(in) == versionOf(pin) })
 }
 
 // platform is the declared one, or what the version's suffix shows.

@@ -39,11 +39,32 @@ func (t Target) isSet() bool { return t.Next || t.Version.Known() }
 // versions gives each cluster a version for one pass. "" stands for what no cluster deploys.
 type versions map[string]kube.Version
 
+// currentOf is the version that a cluster has: the declared one, or else what it was seen to run.
+// In a repository with no cluster, the running one has the name "".
+func (sv *survey) currentOf(name string) kube.Version {
+	if c := sv.cluster(name); c != nil && c.Version.Version.Known() {
+		return c.Version.Version
+	}
+	if sv.in.Live != nil && sv.liveCluster().Name == name && (name != "" || len(sv.clusters) == 0) {
+		return sv.in.Live.Version
+	}
+	return kube.Version{}
+}
+
+// withinData gives the nearest version that the data can judge.
+func (sv *survey) withinData(version kube.Version) kube.Version {
+	table := sv.in.Knowledge.APIs
+	if within := min(max(version.Minor, table.Oldest()), table.Newest()+1); within != version.Minor {
+		return kube.Version{Minor: within}
+	}
+	return version
+}
+
 // versionsFor applies a target to the fleet. What no cluster deploys gets the newest of the results.
 func (sv *survey) versionsFor(target Target) versions {
 	table, all := sv.in.Knowledge.APIs, versions{}
-	for _, c := range sv.clusters {
-		version := c.Version.Version
+	of := func(name string) kube.Version {
+		version := sv.currentOf(name)
 		switch {
 		case target.Version.Known():
 			version = target.Version
@@ -52,9 +73,10 @@ func (sv *survey) versionsFor(target Target) versions {
 		case target.Next:
 			version = kube.Version{Minor: version.Minor + 1}
 		}
-		if within := min(max(version.Minor, table.Oldest()), table.Newest()+1); within != version.Minor {
-			version = kube.Version{Minor: within}
-		}
+		return sv.withinData(version)
+	}
+	for _, c := range sv.clusters {
+		version := of(c.Name)
 		if all[c.Name] = version; version.Minor > all[""].Minor {
 			all[""] = version
 		}
@@ -63,7 +85,7 @@ func (sv *survey) versionsFor(target Target) versions {
 	case target.Version.Known():
 		all[""] = target.Version
 	case !all[""].Known():
-		all[""] = kube.Version{Minor: table.Newest()}
+		all[""] = of("")
 	}
 	return all
 }
@@ -71,12 +93,12 @@ func (sv *survey) versionsFor(target Target) versions {
 // targets says which versions were checked.
 func (a *analysis) targets() []finding.Target {
 	if len(a.clusters) == 0 {
-		return []finding.Target{{Version: a.versions[""]}}
+		return []finding.Target{{Current: a.currentOf(""), Version: a.versions[""], Next: a.next[""].Minor}}
 	}
 	var targets []finding.Target
 	for _, c := range a.clusters {
 		if c.chosen {
-			targets = append(targets, finding.Target{Cluster: c.Name, Current: c.Version.Version, Version: a.versions[c.Name], Next: a.next[c.Name].Minor})
+			targets = append(targets, finding.Target{Cluster: c.Name, Current: a.currentOf(c.Name), Version: a.versions[c.Name], Next: a.next[c.Name].Minor})
 		}
 	}
 	return targets
@@ -88,7 +110,7 @@ func (a *analysis) versionNotes() []string {
 	var notes, unknown, beyond []string
 	pastData := a.versions[""].Minor > table.Newest()
 	for _, c := range a.clusters {
-		switch declared := c.Version.Version; {
+		switch declared := a.currentOf(c.Name); {
 		case !c.chosen, a.in.Target.Version.Known():
 		case !declared.Known():
 			unknown = append(unknown, c.Name)
@@ -96,8 +118,12 @@ func (a *analysis) versionNotes() []string {
 			beyond = append(beyond, fmt.Sprintf("%s (%s, checked as %s)", c.Name, declared, a.versions[c.Name]))
 		}
 	}
-	if len(a.clusters) == 0 && !a.in.Target.Version.Known() {
+	switch running := a.currentOf(""); {
+	case len(a.clusters) > 0, a.in.Target.Version.Known():
+	case !running.Known():
 		notes = append(notes, fmt.Sprintf("No cluster was found, so the target is the newest known minor, %s. Choose another with --target.", table.Newest()))
+	case a.withinData(running) != running:
+		beyond = append(beyond, fmt.Sprintf("the live cluster (%s, checked as %s)", running, a.versions[""]))
 	}
 	if len(unknown) > 0 {
 		notes = append(notes, fmt.Sprintf("No version is known for %s, so the target there is the newest known minor, %s. `nextminor fleet` says why.",

@@ -34,8 +34,8 @@ type managed struct {
 	Time                           time.Time
 }
 
-// skipped holds the resources whose only version has always been served and that have no field to judge. Secrets are among them.
-var skipped = []string{"secrets", "configmaps", "events", "events.events.k8s.io", "endpoints", "controllerrevisions.apps"}
+// skipped holds the resources that have nothing to judge, Secrets among them, and the records that only controllers write.
+var skipped = []string{"secrets", "configmaps", "events", "events.events.k8s.io", "controllerrevisions.apps"}
 
 // running holds the resources that show add-ons, and what stalls a drain.
 var running = []string{"deployments.apps", "statefulsets.apps", "daemonsets.apps", "poddisruptionbudgets.policy"}
@@ -113,8 +113,10 @@ func writesOf(ref manifest.Ref, meta metadata) (writes []Write) {
 		if strings.HasPrefix(writer, "kubectl") { // kubectl-create, kubectl-edit and the others are one person's hand
 			writer = "kubectl"
 		}
-		// The core group has only v1, and there are as many such records as pods.
-		if slices.Contains(seen, writer) || isControlPlane(writer) || writer == "kubectl" && applied.APIVersion != "" || entry.APIVersion == "v1" {
+		// The core group has only v1, and there are as many such records as pods. Endpoints are deprecated all the same,
+		// but a controller, whose name varies with the distribution, updates one for each Service: only the declared ones count.
+		routine := entry.APIVersion == "v1" && (ref.Kind != "Endpoints" || writer != "kubectl" && entry.Operation != "Apply")
+		if slices.Contains(seen, writer) || isControlPlane(writer) || writer == "kubectl" && applied.APIVersion != "" || routine {
 			continue
 		}
 		seen = append(seen, writer)
