@@ -45,6 +45,8 @@ type Finding struct {
 	Message  string `json:"message"`
 	// Target is the minor at which it was judged.
 	Target string `json:"target,omitempty"`
+	// Place is where in the cluster it is, as lint names it: <live>/KIND/NAMESPACE/NAME. Other writers may leave it out.
+	Place string `json:"place,omitempty"`
 }
 
 // SameState reports whether two reports saw the same cluster with the same versions and findings, whatever its health.

@@ -54,7 +54,7 @@ func TestABadFileNamesItsLine(t *testing.T) {
 
 func TestAppendLosesNothing(t *testing.T) {
 	name := filepath.Join(t.TempDir(), "e.json")
-	report := Report{Cluster: "dev", Time: time.Unix(1e9, 0).UTC(), Healthy: true, Version: "1.30.1", Addons: map[string]string{"a": "1"}, Findings: []Finding{{"r", "error", "m", "1.31"}}}
+	report := Report{Cluster: "dev", Time: time.Unix(1e9, 0).UTC(), Healthy: true, Version: "1.30.1", Addons: map[string]string{"a": "1"}, Findings: []Finding{{"r", "error", "m", "1.31", "<live>/helm/shop/web"}}}
 	var writers sync.WaitGroup
 	for range 8 {
 		writers.Go(func() {

@@ -80,7 +80,7 @@ func (r *reader) report(n *manifest.Node) Report {
 		report.Addons[name] = r.text(version)
 	}
 	for _, f := range n.Get("findings").Items() {
-		report.Findings = append(report.Findings, Finding{f.Get("rule").Str(), f.Get("severity").Str(), f.Get("message").Str(), f.Get("target").Str()})
+		report.Findings = append(report.Findings, Finding{f.Get("rule").Str(), f.Get("severity").Str(), f.Get("message").Str(), f.Get("target").Str(), f.Get("place").Str()})
 	}
 	return report
 }

@@ -125,6 +125,9 @@ func (v fleetView) remarks() []string {
 				continue
 			}
 			text := fmt.Sprintf("%s. %s [%s]", f.Message, f.Hint, f.Rule)
+			if finding.IsLive(f.Pos.File) && f.Pos.File != finding.Live+"/"+row.Name { // which stands for a report that names no place
+				text = v.place(f.Pos) + ": " + text
+			}
 			if clusters[text] = append(clusters[text], row.Name); len(clusters[text]) == 1 {
 				order = append(order, text)
 			}
@@ -149,7 +152,11 @@ func (v fleetView) statuses() string {
 		counts[row.Status]++
 	}
 	text := fmt.Sprintf("%s: %d ready, %d blocked, %d unknown.", words.Count(len(v.overview.Rows), "cluster"), counts[fleet.Ready], counts[fleet.Blocked], counts[fleet.Unknown])
-	if counts[fleet.Blocked] > 0 {
+	isLiveError := func(f finding.Finding) bool { return f.Severity == finding.Error && finding.IsLive(f.Pos.File) }
+	switch {
+	case slices.ContainsFunc(v.overview.Rows, func(row fleet.Row) bool { return slices.ContainsFunc(row.Findings, isLiveError) }):
+		text += " `nextminor lint --live --context CONTEXT --cluster NAME --target VERSION` shows what blocks one."
+	case counts[fleet.Blocked] > 0:
 		text += " `nextminor lint --cluster NAME --target VERSION` shows what blocks one."
 	}
 	return text
