@@ -1,5 +1,6 @@
 #!/bin/sh
 # Terminates a drained node's instance, shrinks the group by it, and returns once it is off. It is safe to run twice.
+# The .nextminor.yaml beside this file wires it in.
 set -eu
 
 instance=${NEXTMINOR_PROVIDER_ID##*/} # aws:///ZONE/INSTANCE

@@ -1,5 +1,6 @@
 #!/bin/sh
 # Upgrades the pool that nextminor-rotate names, or else the control plane, and waits for it. The argument is the cluster's location.
+# The .nextminor.yaml beside this file wires it in.
 set -eu
 
 if [ -n "${NEXTMINOR_GROUP:-}" ]; then

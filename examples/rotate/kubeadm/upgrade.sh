@@ -6,6 +6,7 @@
 #   upgrade.sh kubelet      the drained node that nextminor-rotate names
 #
 # The steps are those of https://kubernetes.io/docs/tasks/administer-cluster/kubeadm/kubeadm-upgrade/.
+# The .nextminor.yaml beside this file wires it in.
 set -eu
 
 step=$1

@@ -1,5 +1,6 @@
 #!/bin/sh
 # Plans the change to one resource, and applies just that plan. It refuses one that destroys anything.
+# The .nextminor.yaml beside this file wires it in.
 set -eu
 
 plan=$(mktemp)
