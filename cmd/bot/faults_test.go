@@ -160,7 +160,10 @@ func TestAKillLosesNoJobAndOpensNoSecondPullRequest(t *testing.T) {
 		if len(r.Replicas()) > 1 { // there each round waits for a lease to run out
 			ops = []string{"checks/create", "git/create-ref", "pulls/create"}
 		}
+		// The task is resumed, unless the sweep of a starting replica has queued a newer one, which then takes over.
+		interrupted := func() int { return strings.Count(r.Log(), "an interrupted task") }
 		for i, op := range ops {
+			before := interrupted()
 			r.GitHub.HoldWebhooks()
 			pull := r.repo.Propose(fmt.Sprint("change-", i), oldBudget)
 			pull.Comment(githubtest.Author, "/nextminor fix")
@@ -184,9 +187,9 @@ func TestAKillLosesNoJobAndOpensNoSecondPullRequest(t *testing.T) {
 			r.settle()
 			r.equal("runs after a kill in "+op, len(r.repo.CheckRuns(pull.Info().HeadSHA)), 2)
 			r.equal("pull requests after a kill in "+op, len(r.repo.Pulls()), 2*i+2)
-		}
-		if resumed := strings.Count(r.Log(), "resuming an interrupted task"); resumed < len(ops) {
-			r.t.Errorf("only %d tasks were resumed", resumed)
+			if interrupted() == before {
+				r.t.Errorf("the kill in %s interrupted no task", op)
+			}
 		}
 	})
 }

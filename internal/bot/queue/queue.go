@@ -76,8 +76,8 @@ func Open(ctx context.Context, o Options) (*Queue, error) {
 
 // Run works until ctx ends. Tasks that are running then get the grace to finish; the others are left for the next start.
 func (q *Queue) Run(ctx context.Context, grace time.Duration) error {
-	if !q.db.postgres { // there is no other replica, so what seems to be running is not
-		if _, err := q.db.ExecContext(ctx, `UPDATE nextminor_subject SET lease_until = 0`); err != nil {
+	if !q.db.postgres { // there is no other replica, so every lease has run out
+		if _, err := q.db.ExecContext(ctx, `UPDATE nextminor_subject SET lease_until = 1 WHERE lease_until > 0`); err != nil {
 			return err
 		}
 		if err := q.rescue(ctx, 0); err != nil {

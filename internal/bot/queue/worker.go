@@ -63,6 +63,9 @@ func (w *worker) Work(ctx context.Context, j *river.Job[job]) error {
 	if held, err := w.hold(ctx, j, time.Now().Add(lease)); err != nil || !held {
 		return errors.Join(err, river.JobSnooze(250*time.Millisecond))
 	}
+	if leased > 0 { // it was not given back
+		w.Log.Warn("taking over the lease of an interrupted task", "key", j.Args.Key, "delivery", task.Delivery)
+	}
 	task.Force = forced != 0
 	stamp, err := w.leased(ctx, j, task)
 	return w.conclude(ctx, j, stamp, err)
