@@ -105,7 +105,7 @@ func TestCheckRunsNameTheirApp(t *testing.T) {
 	equal(t, []any{runs[0].AppID, runs[0].AppSlug}, []any{int64(githubtest.ActionsAppID), "github-actions"})
 	equal(t, runs[120], github.CheckRun{
 		ID: own.ID, Name: "lint", HeadSHA: sha, Status: github.CheckCompleted, Conclusion: github.Failure, ExternalID: "7",
-		Title: "Errors", Summary: "Summary", AppID: r.app.ID, AppSlug: "nextminor", URL: own.URL,
+		Title: "Errors", Summary: "Summary", AppID: r.app.ID, AppSlug: "nextminor", URL: own.URL, Started: r.fake.Now(),
 	})
 	fails(t, r.api.CompleteCheck(t.Context(), runs[0].ID, failing(0)), github.ErrPermission)
 }
