@@ -59,7 +59,7 @@ func reportOnACluster(t *testing.T, r *rotatetest.Rig) {
 }
 
 func liveFindings(t *testing.T, r *rotatetest.Rig) {
-	for live, want := range map[string]string{"true": "addon-incompatible error 1.35 cert-manager 1.7.1", "false": "not-rendered warning 1.35 not checked, since RBAC"} {
+	for live, want := range map[string]string{"true": "addon-incompatible error 1.35 <live>/Deployment/", "false": "not-rendered warning 1.35 <live>/helm not checked, since RBAC"} {
 		p := r.Pool(t, rotatetest.Options{Nodes: 1, Values: []string{"report.live=" + live}})
 		p.Apply(strings.Replace(rotatetest.App{Name: "certificates", Replicas: 1}.YAML(), "image: app", `image: "quay.io/jetstack/cert-manager-controller:v1.7.1"`, 1))
 		file := filepath.Join(t.TempDir(), "evidence.json")
@@ -70,7 +70,7 @@ func liveFindings(t *testing.T, r *rotatetest.Rig) {
 		must(t, err)
 		var got string
 		for _, f := range reports[0].Findings {
-			got += strings.Join([]string{f.Rule, f.Severity, f.Target, f.Message}, " ") + "\n"
+			got += strings.Join([]string{f.Rule, f.Severity, f.Target, f.Place, f.Message}, " ") + "\n"
 		}
 		if !strings.Contains(got, want) || live == "true" && strings.Contains(got, "not checked") {
 			t.Errorf("with report.live=%s the findings are\n%s", live, got)

@@ -33,6 +33,9 @@ func (in Input) lastReport(cluster string) (evidence.Report, bool) {
 func (v *Verdict) noteLive(in Input, cluster string) {
 	last, _ := in.lastReport(cluster)
 	for _, f := range last.Findings {
+		if finding.IsLive(f.Place) {
+			f.Message = f.Place + ": " + f.Message
+		}
 		v.note(fmt.Sprintf("Live on %s, as of %s: %s: %s [%s].", cluster, last.Time.UTC().Format(time.DateOnly), f.Severity, f.Message, f.Rule))
 	}
 }
@@ -50,7 +53,10 @@ func WithLive(overview fleet.Overview, reports []evidence.Report, now time.Time)
 		errors := 0
 		for _, seen := range last.Findings {
 			f := finding.At(manifest.Position{File: finding.Live + "/" + row.Name}, finding.Rule(seen.Rule), seen.Message)
-			f.Severity, f.Clusters, f.Hint = finding.Warning, []string{row.Name}, "Reported at "+Moment(last.Time)+"."
+			if finding.IsLive(seen.Place) {
+				f.Pos.File = seen.Place
+			}
+			f.Severity, f.Clusters, f.Hint = finding.Warning, []string{row.Name}, "Reported at "+minuteOf(last.Time)+"."
 			if seen.Severity == string(finding.Error) && kubernetes(seen.Target).Minor <= row.Target.Minor {
 				f.Severity, errors = finding.Error, errors+1
 			}

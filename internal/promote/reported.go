@@ -110,7 +110,7 @@ func (in Input) reported(need Need, rules config.Environment) Check {
 	case in.Now.Sub(last.Time) > need.MaxGap:
 		return missing("the evidence for %s is stale: its last report is %s old, and the limit is %s", need.Cluster, span(in.Now.Sub(last.Time)), span(need.MaxGap))
 	case !last.Healthy:
-		return missing("%s was not healthy at %s%s", need.Cluster, Moment(last.Time), strings.TrimSuffix(": "+strings.Join(last.Problems[:min(len(last.Problems), 3)], "; "), ": "))
+		return missing("%s was not healthy at %s%s", need.Cluster, minuteOf(last.Time), strings.TrimSuffix(": "+strings.Join(last.Problems[:min(len(last.Problems), 3)], "; "), ": "))
 	case value == "":
 		return missing("the evidence for %s is incomplete: its last report does not show %s", need.Cluster, need.at(need.Version))
 	case !met:
@@ -189,7 +189,7 @@ func (n Need) broken(reports []evidence.Report, start int) string {
 	case value != "" && !met:
 		return ""
 	case !before.Healthy:
-		return ", since it was unhealthy at " + Moment(before.Time)
+		return ", since it was unhealthy at " + minuteOf(before.Time)
 	case before.ClusterUID != reports[start].ClusterUID:
 		return ", since the cluster was replaced"
 	case value == "":

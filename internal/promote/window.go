@@ -14,7 +14,7 @@ func (in Input) inWindow(rules config.Environment) []Check {
 	for _, w := range rules.Windows {
 		opens, closes := w.Around(in.Now)
 		if !opens.After(in.Now) {
-			return []Check{{Rule: GateWindow, Outcome: Pass, Message: "a change window is open until " + Moment(closes), until: closes}}
+			return []Check{{Rule: GateWindow, Outcome: Pass, Message: "a change window is open until " + minuteOf(closes), until: closes}}
 		}
 		if next.IsZero() || opens.Before(next) {
 			next = opens

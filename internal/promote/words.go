@@ -18,7 +18,8 @@ func span(d time.Duration) string {
 	return fmt.Sprintf("%dh%dm", d/time.Hour, d%time.Hour/time.Minute)
 }
 
-// Moment words a time. It rounds up, so that what passes at a minute has passed by then.
-func Moment(t time.Time) string {
-	return t.Add(time.Minute - 1).UTC().Format("2006-01-02 15:04 UTC")
-}
+// Moment words the time from which something passes. It rounds up, so that what passes at a minute has passed by then.
+func Moment(t time.Time) string { return minuteOf(t.Add(time.Minute - 1)) }
+
+// minuteOf words any other time, as a clock showed it.
+func minuteOf(t time.Time) string { return t.UTC().Format("2006-01-02 15:04 UTC") }

@@ -26,13 +26,23 @@ func (s *Source) Live(ctx context.Context, cluster *live.Cluster) (findings []ev
 			f.Message += "; it is not in Git"
 		}
 		if finding.IsLive(f.Pos.File) && f.Severity != finding.Notice {
-			findings = append(findings, evidence.Finding{Rule: string(f.Rule), Severity: string(f.Severity), Message: fmt.Sprintf("%.500s", f.Message), Target: target})
+			findings = append(findings, evidence.Finding{
+				Rule: string(f.Rule), Severity: string(f.Severity), Message: shortened(f.Message), Target: target, Place: f.Pos.File,
+			})
 		}
 	}
 	if more := len(findings) - maxFindings; more > 0 {
 		next := findings[maxFindings]
-		next.Message = fmt.Sprintf("and %d more, which `nextminor lint --live` lists", more)
+		next.Place, next.Message = "", fmt.Sprintf("and %d more, which `nextminor lint --live` lists", more)
 		findings = append(findings[:maxFindings], next)
 	}
 	return findings, err
+}
+
+// shortened says where it cuts a message, such as a long list of what was not read.
+func shortened(message string) string {
+	if short := fmt.Sprintf("%.500s", message); short != message {
+		return short + "… (`nextminor lint --live --output json` has the rest)"
+	}
+	return message
 }
