@@ -72,7 +72,7 @@ Pinned webhooks.0.timeoutSeconds to 30, since the default becomes 10.`
 
 func TestASelectorFromAnOverlayIsLeftToIt(t *testing.T) {
 	body := parse(t, readFile(t, fixtures+"/replicaset-extensions.yaml"))
-	overlaid := body.With(mapOf(keyed("env", manifest.String("prod"))), "spec", "selector", "matchLabels")
+	overlaid := body.With(manifest.MapOf(keyed("env", manifest.String("prod"))), "spec", "selector", "matchLabels")
 	result, err := Convert(Request{Body: body, From: apiOf(body), To: "apps/v1", Rendered: []*manifest.Node{&overlaid}})
 	if selector := result.Apply(body, "apps/v1").Get("spec", "selector"); err != nil || selector != nil {
 		t.Errorf("got %v and the selector %v", err, selector)

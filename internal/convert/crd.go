@@ -43,7 +43,7 @@ func definition(o *object) {
 	}
 	for _, version := range versions {
 		if schema := version.To("schema", "openAPIV3Schema"); o.absent(schema) {
-			o.set(schema, mapOf(keyed("type", manifest.String("object")), keyed(preserveUnknown, boolean(true))))
+			o.set(schema, manifest.MapOf(keyed("type", manifest.String("object")), keyed(preserveUnknown, boolean(true))))
 		}
 	}
 }
@@ -78,7 +78,7 @@ func (o *object) listVersions() []edit.Path {
 		if o.absent(one) {
 			o.refuse("it names no version", "Add spec.versions.")
 		}
-		o.set(all, manifest.ListOf(mapOf(keyed("served", boolean(true)), keyed("storage", boolean(true)))))
+		o.set(all, manifest.ListOf(manifest.MapOf(keyed("served", boolean(true)), keyed("storage", boolean(true)))))
 		o.move(one, all.At(0).To("name"))
 	}
 	o.remove(one)

@@ -14,11 +14,6 @@ const (
 	intOrString     = "x-kubernetes-int-or-string"
 )
 
-func isTrue(n *manifest.Node) bool {
-	value, _ := n.Bool()
-	return value
-}
-
 // openSchema makes a schema prune nothing, and refuses one that v1 rejects as not structural.
 // The rules are at https://kubernetes.io/docs/tasks/extend-kubernetes/custom-resources/custom-resource-definitions/#specifying-a-structural-schema
 func (o *object) openSchema(root edit.Path, keepsUnknown bool) {
@@ -60,13 +55,13 @@ func (o *object) openNode(path edit.Path, isRoot bool) {
 	}
 	o.checkJunctors(path, n, n)
 	// With true, the server keeps the keys and prunes all below them.
-	if isTrue(o.get(more)) {
+	if o.get(more).IsTrue() {
 		o.remove(more)
 	}
 	hasValueSchema := o.get(more).Is(manifest.Map) || isOpaque(o.get(more))
 	// A node that keeps unknown fields needs no type, so one without accepts what it did.
-	needsMark := (nodeType.Str() == "object" && !hasValueSchema) || (nodeType.Str() == "" && !isTrue(n.Get(intOrString)))
-	if needsMark && !isTrue(n.Get(preserveUnknown)) {
+	needsMark := (nodeType.Str() == "object" && !hasValueSchema) || (nodeType.Str() == "" && !n.Get(intOrString).IsTrue())
+	if needsMark && !n.Get(preserveUnknown).IsTrue() {
 		o.set(path.To(preserveUnknown), boolean(true))
 	}
 	if hasValueSchema {
@@ -75,7 +70,7 @@ func (o *object) openNode(path edit.Path, isRoot bool) {
 	if n.Get("items").IsSet() {
 		o.openNode(path.To("items"), false)
 	}
-	isResource := isRoot || isTrue(n.Get("x-kubernetes-embedded-resource"))
+	isResource := isRoot || n.Get("x-kubernetes-embedded-resource").IsTrue()
 	for _, name := range o.keys(path.To("properties")) {
 		field := path.To("properties", name)
 		switch {

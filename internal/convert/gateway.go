@@ -27,7 +27,7 @@ func backendTLSPolicy(o *object) {
 	if o.Partial || o.get(one.To("namespace")) != nil {
 		o.refuse("spec.targetRef becomes an item of a list, which is whole and names no namespace", "Write it under spec.targetRefs, in a policy in the target's namespace.")
 	}
-	o.set(all, manifest.ListOf(mapOf()))
+	o.set(all, manifest.ListOf(manifest.MapOf()))
 	for _, key := range o.keys(one) {
 		o.move(one.To(key), all.At(0).To(key))
 	}

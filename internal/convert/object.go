@@ -44,10 +44,6 @@ func keyed(key string, value manifest.Node) manifest.Node {
 	return value
 }
 
-func mapOf(entries ...manifest.Node) manifest.Node {
-	return manifest.Node{Shape: manifest.Map, Children: entries}
-}
-
 // refuse keeps the first reason.
 func (o *object) refuse(why, way string) {
 	if o.refusal == nil {

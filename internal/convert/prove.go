@@ -50,7 +50,7 @@ func (o *object) fit(path edit.Path, n, schema *manifest.Node) {
 }
 
 func (o *object) fitFields(path edit.Path, n, schema *manifest.Node) {
-	isResource := len(path) == 0 || isTrue(schema.Get("x-kubernetes-embedded-resource"))
+	isResource := len(path) == 0 || schema.Get("x-kubernetes-embedded-resource").IsTrue()
 	isOwn := func(key string) bool {
 		return (isResource && slices.Contains([]string{"apiVersion", "kind", "metadata"}, key)) || (len(path) == 0 && key == "status")
 	}
@@ -62,7 +62,7 @@ func (o *object) fitFields(path edit.Path, n, schema *manifest.Node) {
 			o.fit(path.To(key), value, field)
 		case others.Is(manifest.Map):
 			o.fit(path.To(key), value, others)
-		case value.IsSet() && !isTrue(others) && !isTrue(schema.Get(preserveUnknown)):
+		case value.IsSet() && !others.IsTrue() && !schema.Get(preserveUnknown).IsTrue():
 			o.misfit(path.To(key), "would be dropped, since there is no such field")
 		}
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/nextminor/nextminor/internal/finding"
 	"github.com/nextminor/nextminor/internal/manifest"
+	"github.com/nextminor/nextminor/internal/words"
 )
 
 func (t *Table) apiNotServed(o manifest.Object, s standing) finding.Finding {
@@ -30,7 +31,7 @@ func (t *Table) apiNotServed(o manifest.Object, s standing) finding.Finding {
 		}
 	}
 	f := t.onAPIVersion(o, s, finding.APINotServed, why)
-	f.Severity, f.Hint = severity, sentences(f.Hint, also)
+	f.Severity, f.Hint = severity, words.Sentences(f.Hint, also)
 	if f.Hint == "" && s.state == notYet {
 		f.Hint = "Upgrade the cluster first."
 	}

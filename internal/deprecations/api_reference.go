@@ -8,6 +8,7 @@ import (
 	"github.com/nextminor/nextminor/internal/finding"
 	"github.com/nextminor/nextminor/internal/kube"
 	"github.com/nextminor/nextminor/internal/manifest"
+	"github.com/nextminor/nextminor/internal/words"
 )
 
 // apiReferences finds the removed APIs that an object names. The API server
@@ -86,7 +87,7 @@ func (t *Table) autoscalerReferences(o manifest.Object, target kube.Minor, crds 
 		f.Hint = t.remedy(s).hint
 		// The controller looks the target up by group and kind, so an old version alone still resolves.
 		if scales && s.builtIn != nil && !anyHolds(t.byResource[groupResource{api.Group(), s.builtIn.resource}], target) {
-			f.Severity, f.Hint = finding.Error, sentences("The autoscaler cannot find its target, and never scales it.", f.Hint)
+			f.Severity, f.Hint = finding.Error, words.Sentences("The autoscaler cannot find its target, and never scales it.", f.Hint)
 		}
 		findings = append(findings, f)
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/nextminor/nextminor/internal/finding"
 	"github.com/nextminor/nextminor/internal/kube"
 	"github.com/nextminor/nextminor/internal/manifest"
+	"github.com/nextminor/nextminor/internal/words"
 )
 
 var roleRules = mustPath("rules[]")
@@ -38,7 +39,7 @@ func (t *Table) roleReferences(o manifest.Object, target kube.Minor) []finding.F
 			if len(resources) > 0 {
 				f := onField(o, finding.APIReference, group, group.node.Str(),
 					fmt.Sprintf("grants %s in the group %s, which Kubernetes %s and later do not serve", and(resources), group.node.Str(), since))
-				f.Hint = sentences(hints...)
+				f.Hint = words.Sentences(hints...)
 				findings = append(findings, f)
 			}
 		}

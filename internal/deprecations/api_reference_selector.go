@@ -8,6 +8,7 @@ import (
 	"github.com/nextminor/nextminor/internal/finding"
 	"github.com/nextminor/nextminor/internal/kube"
 	"github.com/nextminor/nextminor/internal/manifest"
+	"github.com/nextminor/nextminor/internal/words"
 )
 
 // CheckSelector judges a Kustomize selector that names a removed API. It is an
@@ -30,10 +31,10 @@ func (t *Table) CheckSelector(s manifest.Selector, target kube.Minor, crds *CRDs
 	const advice = "Leave the group and the version out of the target."
 	switch {
 	case len(s.Matched) > 0:
-		f.Hint = sentences("Kustomize will skip it without a word once the object is converted.", advice)
+		f.Hint = words.Sentences("Kustomize will skip it without a word once the object is converted.", advice)
 	case len(s.Missed) > 0:
 		f.Severity = finding.Error
-		f.Hint = sentences(fmt.Sprintf("%s is at %s, so Kustomize skips the patch without a word.", describe(s.Missed[0]), s.Missed[0].APIVersion), advice)
+		f.Hint = words.Sentences(fmt.Sprintf("%s is at %s, so Kustomize skips the patch without a word.", describe(s.Missed[0]), s.Missed[0].APIVersion), advice)
 	default:
 		f.Hint = "It matches no object. Remove the patch, or correct its target."
 	}

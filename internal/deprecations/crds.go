@@ -7,6 +7,7 @@ import (
 
 	"github.com/nextminor/nextminor/internal/kube"
 	"github.com/nextminor/nextminor/internal/manifest"
+	"github.com/nextminor/nextminor/internal/words"
 )
 
 // CRDs is what CustomResourceDefinitions say about their versions. A nil *CRDs
@@ -117,8 +118,8 @@ func (c *crd) remedy(s standing) remedy {
 		i = slices.IndexFunc(c.versions, func(v crdVersion) bool { return v.served })
 	}
 	if i < 0 {
-		return remedy{hint: sentences("There is no better version to move to.", where)}
+		return remedy{hint: words.Sentences("There is no better version to move to.", where)}
 	}
 	apiVersion := kube.APIVersion(s.api.Group(), c.versions[i].name)
-	return remedy{apiVersion, sentences("Use "+apiVersion+".", where)}
+	return remedy{apiVersion, words.Sentences("Use "+apiVersion+".", where)}
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/nextminor/nextminor/internal/kube"
+	"github.com/nextminor/nextminor/internal/words"
 )
 
 // remedy is what to do about an API.
@@ -37,7 +38,7 @@ func (t *Table) remedy(s standing) remedy {
 	case s.state == deprecated && later != nil && !reached(s.builtIn.removed, later.introduced):
 		return remedy{hint: fmt.Sprintf("Move to %s once the cluster runs %s, where it arrives.", later.APIVersion, later.introduced)}
 	case now != nil && now.removed != 0:
-		return remedy{now.APIVersion, sentences(fmt.Sprintf("Use %s, which is served until %s removes it.", now.APIVersion, now.removed), advice)}
+		return remedy{now.APIVersion, words.Sentences(fmt.Sprintf("Use %s, which is served until %s removes it.", now.APIVersion, now.removed), advice)}
 	case now != nil:
 		return remedy{now.APIVersion, "Use " + now.APIVersion + "."}
 	case advice != "":
@@ -48,7 +49,7 @@ func (t *Table) remedy(s standing) remedy {
 		hint = fmt.Sprintf("Kubernetes %s serves %s only if it is switched on.", s.target, optional.APIVersion)
 	}
 	if later != nil {
-		hint = sentences(hint, fmt.Sprintf("Kubernetes %s and later serve %s.", later.introduced, later.APIVersion))
+		hint = words.Sentences(hint, fmt.Sprintf("Kubernetes %s and later serve %s.", later.introduced, later.APIVersion))
 	}
 	if hint == "" && s.state == removed {
 		hint = fmt.Sprintf("Kubernetes %s has no version of %s.", s.target, s.api.Kind)

@@ -11,7 +11,6 @@ package deprecations
 import (
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/nextminor/nextminor/internal/finding"
 	"github.com/nextminor/nextminor/internal/kube"
@@ -101,9 +100,4 @@ func describe(ref manifest.Ref) string {
 		return ref.Kind
 	}
 	return ref.Kind + " " + strconv.Quote(ref.Name)
-}
-
-// sentences joins those that are not empty.
-func sentences(parts ...string) string {
-	return strings.Join(slices.DeleteFunc(parts, func(s string) bool { return s == "" }), " ")
 }

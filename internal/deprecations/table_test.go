@@ -10,6 +10,7 @@ import (
 	"github.com/nextminor/nextminor/internal/finding"
 	"github.com/nextminor/nextminor/internal/kube"
 	"github.com/nextminor/nextminor/internal/manifest"
+	"github.com/nextminor/nextminor/internal/words"
 	"github.com/nextminor/nextminor/policies"
 )
 
@@ -51,7 +52,7 @@ func object(t testing.TB, api string) manifest.Object {
 func brief(findings []finding.Finding) string {
 	var lines []string
 	for _, f := range slices.SortedFunc(slices.Values(findings), finding.Compare) {
-		lines = append(lines, sentences(fmt.Sprint(f.Pos.Line), string(f.Rule), string(f.Severity), f.Replacement, f.Field))
+		lines = append(lines, words.Sentences(fmt.Sprint(f.Pos.Line), string(f.Rule), string(f.Severity), f.Replacement, f.Field))
 	}
 	return strings.Join(lines, "; ")
 }

@@ -68,7 +68,7 @@ func (f *fixer) tryEdit() (files map[string]string, refused bool) {
 		}
 		refused = refused || s.refusal != nil
 	}
-	slices.SortStableFunc(reshapes, func(a, b reshape) int { return comparePos(b.pos, a.pos) })
+	slices.SortStableFunc(reshapes, func(a, b reshape) int { return b.pos.Compare(a.pos) })
 	done := map[manifest.Position]bool{}
 	for _, r := range reshapes {
 		if r.site.refusal == nil && (!r.partial || !done[r.pos]) {

@@ -199,13 +199,9 @@ func (f *fixer) collect(files map[string]string) {
 		f.result.Files = append(f.result.Files, File{name, f.texts[name].data, f.texts[name].encode(edited)})
 	}
 	slices.SortFunc(f.result.Files, func(a, b File) int { return cmp.Compare(a.Path, b.Path) })
-	slices.SortStableFunc(f.result.Edits, func(a, b Edit) int { return comparePos(a.Pos, b.Pos) })
+	slices.SortStableFunc(f.result.Edits, func(a, b Edit) int { return a.Pos.Compare(b.Pos) })
 	f.result.Edits = slices.CompactFunc(f.result.Edits, func(a, b Edit) bool {
 		return a.Kind != Conversion && a.Kind == b.Kind && a.Pos == b.Pos && a.From == b.From
 	})
-	slices.SortStableFunc(f.result.Refusals, func(a, b Refusal) int { return comparePos(a.Pos, b.Pos) })
-}
-
-func comparePos(a, b manifest.Position) int {
-	return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line)
+	slices.SortStableFunc(f.result.Refusals, func(a, b Refusal) int { return a.Pos.Compare(b.Pos) })
 }

@@ -144,7 +144,7 @@ func (v *liveView) placed(f finding.Finding) finding.Finding {
 		}
 		// A plan starts from Git's version, and so has no steps for another.
 		if !pinned || !v.runs(pin) {
-			f.Hint = strings.Replace(f.Hint, "; `nextminor plan` lists the steps", "", 1)
+			f.Hint = strings.Replace(f.Hint, matrix.SeePlan, "", 1)
 		}
 	}
 	unread := slices.ContainsFunc(v.roots, func(root placed) bool {

@@ -40,10 +40,11 @@ func (v *liveView) describe(report *finding.Report, target kube.Version) {
 	if v.seen.Insights != nil || v.hasGap(live.Insights) {
 		parts = append(parts, live.Insights)
 	}
+	gaps := v.gaps()
 	for _, part := range parts {
 		root := finding.Root{Path: live.Place(string(part)), Kind: finding.Cluster, Status: finding.Rendered, Objects: counts[part]}
-		if i := slices.IndexFunc(v.gaps(), func(f finding.Finding) bool { return f.Pos.File == root.Path }); i >= 0 {
-			if root.Status, root.Reason = finding.Partial, v.gaps()[i].Message; root.Objects == 0 {
+		if i := slices.IndexFunc(gaps, func(f finding.Finding) bool { return f.Pos.File == root.Path }); i >= 0 {
+			if root.Status, root.Reason = finding.Partial, gaps[i].Message; root.Objects == 0 {
 				root.Status = finding.Unrendered
 			}
 		}

@@ -11,6 +11,9 @@ func String(text string) Node { return Node{Shape: Quoted, Text: text} }
 // ListOf makes a List.
 func ListOf(items ...Node) Node { return Node{Shape: List, Children: items} }
 
+// MapOf makes a Map of nodes that have their keys.
+func MapOf(entries ...Node) Node { return Node{Shape: Map, Children: entries} }
+
 // With returns a copy of the map n in which the path of keys leads to value.
 // What is not a map on the way becomes one.
 func (n *Node) With(value Node, keys ...string) Node {

@@ -6,6 +6,7 @@
 package manifest
 
 import (
+	"cmp"
 	"iter"
 	"strconv"
 )
@@ -18,6 +19,11 @@ type Position struct {
 
 // String gives "file:line".
 func (p Position) String() string { return p.File + ":" + strconv.Itoa(p.Line) }
+
+// Compare orders by file, then by line.
+func (p Position) Compare(other Position) int {
+	return cmp.Or(cmp.Compare(p.File, other.File), cmp.Compare(p.Line, other.Line))
+}
 
 // Shape says what a Node holds.
 type Shape uint8
@@ -96,6 +102,12 @@ func (n *Node) Bool() (value, ok bool) {
 		return false, true
 	}
 	return false, false
+}
+
+// IsTrue reports whether n is a boolean, and true.
+func (n *Node) IsTrue() bool {
+	value, _ := n.Bool()
+	return value
 }
 
 // Items yields the items of a List, and nothing for any other shape.

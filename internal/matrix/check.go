@@ -9,7 +9,11 @@ import (
 
 	"github.com/nextminor/nextminor/internal/finding"
 	"github.com/nextminor/nextminor/internal/kube"
+	"github.com/nextminor/nextminor/internal/words"
 )
+
+// SeePlan is the part of a hint that holds only for a version which Git has.
+const SeePlan = "; `nextminor plan` lists the steps"
 
 // Check runs every addon-* rule on a cluster that is to run the target. current
 // may be zero. Findings at one line differ in their rule or in their Field.
@@ -69,7 +73,7 @@ func (m *Matrix) checkRange(in Installed, current, target kube.Minor, platform s
 	if v.Fit.IsError() || v.Fit == Untested {
 		f.Hint = m.stepHint(in)
 	}
-	f.Hint = sentences(f.Hint, v.Note)
+	f.Hint = words.Sentences(f.Hint, v.Note)
 	return []finding.Finding{f}
 }
 
@@ -110,7 +114,7 @@ func (m *Matrix) advise(in Installed, fit Fit, current, target kube.Minor, platf
 
 func (m *Matrix) stepHint(in Installed) string {
 	if rule, _ := m.StepRule(in); rule != "" {
-		return fmt.Sprintf("%s is upgraded %s; `nextminor plan` lists the steps.", in.Addon, rule)
+		return fmt.Sprintf("%s is upgraded %s%s.", in.Addon, rule, SeePlan)
 	}
 	return ""
 }
@@ -154,7 +158,7 @@ func (m *Matrix) checkEndOfLife(in Installed, now time.Time) []finding.Finding {
 		}
 	}
 	if f.Hint = end.note; len(later) > 0 {
-		f.Hint = sentences(fmt.Sprintf("The oldest version not known to have ended is %s.", a.describe(in, later[0])), end.note)
+		f.Hint = words.Sentences(fmt.Sprintf("The oldest version not known to have ended is %s.", a.describe(in, later[0])), end.note)
 	}
 	return []finding.Finding{f}
 }
@@ -173,9 +177,4 @@ func firstOf(list []Version, match func(Version) bool) (Version, bool) {
 		return list[i], true
 	}
 	return Version{}, false
-}
-
-// sentences joins those that are not empty.
-func sentences(parts ...string) string {
-	return strings.Join(slices.DeleteFunc(parts, func(s string) bool { return s == "" }), " ")
 }

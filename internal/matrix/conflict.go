@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/nextminor/nextminor/internal/finding"
+	"github.com/nextminor/nextminor/internal/words"
 )
 
 // Conflict is why two add-ons should not share a cluster.
@@ -96,7 +97,7 @@ func (m *Matrix) checkConflicts(in Installed, installed []Installed) (findings [
 		} else if v, found := firstOf(laterOwn, func(v Version) bool { return a.broken(a.moved(in, v), other) == nil }); found {
 			f.Hint += fmt.Sprintf(" The data has no such rule for %s %s.", in.Addon, a.describe(in, v))
 		}
-		f.Hint = sentences(f.Hint, c.Note)
+		f.Hint = words.Sentences(f.Hint, c.Note)
 		findings = append(findings, f)
 	}
 	return findings

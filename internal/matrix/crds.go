@@ -7,6 +7,7 @@ import (
 
 	"github.com/nextminor/nextminor/internal/deprecations"
 	"github.com/nextminor/nextminor/internal/kube"
+	"github.com/nextminor/nextminor/internal/words"
 )
 
 // CRDs judges custom resources by the versions of the add-ons that define them.
@@ -113,9 +114,9 @@ func (a *addon) state(l *lifecycle, fate deprecations.Fate, in Installed) deprec
 		s.Hint = fmt.Sprintf("Move to %s.", to)
 	}
 	if in.Pos.File != "" {
-		s.Hint = sentences(s.Hint, fmt.Sprintf("%s is pinned at %s.", in.Addon, in.Pos))
+		s.Hint = words.Sentences(s.Hint, fmt.Sprintf("%s is pinned at %s.", in.Addon, in.Pos))
 	}
-	s.Hint = sentences(s.Hint, "Source: "+l.source+".")
+	s.Hint = words.Sentences(s.Hint, "Source: "+l.source+".")
 	return s
 }
 

@@ -37,7 +37,7 @@ func (m *Matrix) Combine(alternatives bool, roots ...*Sightings) []Installed {
 	for _, name := range slices.Sorted(maps.Keys(byAddon)) {
 		entries, own := reconcile(byAddon[name]), m.usesOf(m.find(name), uses)
 		several := slices.ContainsFunc(entries, func(in Installed) bool { return in.Version != entries[0].Version })
-		slices.SortFunc(rivals[name], comparePos)
+		slices.SortFunc(rivals[name], manifest.Position.Compare)
 		for _, in := range entries {
 			in.Alternative, in.Uses, in.Rivals = alternatives && several, own, rivals[name]
 			all = append(all, in)
@@ -56,8 +56,4 @@ func (m *Matrix) usesOf(a *addon, uses map[kube.API]Use) (own []Use) {
 		return cmp.Or(cmp.Compare(a.API.APIVersion, b.API.APIVersion), cmp.Compare(a.API.Kind, b.API.Kind))
 	})
 	return own
-}
-
-func comparePos(a, b manifest.Position) int {
-	return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line))
 }

@@ -10,7 +10,7 @@ import (
 func reconcile(seen []sighting) []Installed {
 	slices.SortStableFunc(seen, func(a, b sighting) int {
 		return cmp.Or(cmp.Compare(a.origin, b.origin), compareBool(a.Rendered, b.Rendered), cmp.Compare(a.rank, b.rank),
-			compareBool(a.inTemplate, b.inTemplate), comparePos(a.Pos, b.Pos), a.Version.Compare(b.Version))
+			compareBool(a.inTemplate, b.inTemplate), a.Pos.Compare(b.Pos), a.Version.Compare(b.Version))
 	})
 	var pins, locals, images, weak []sighting
 	for _, s := range seen {
@@ -44,7 +44,7 @@ func reconcile(seen []sighting) []Installed {
 			entries = append(entries, pin.Installed)
 		}
 	}
-	slices.SortStableFunc(entries, func(a, b Installed) int { return cmp.Or(comparePos(a.Pos, b.Pos), a.Version.Compare(b.Version)) })
+	slices.SortStableFunc(entries, func(a, b Installed) int { return cmp.Or(a.Pos.Compare(b.Pos), a.Version.Compare(b.Version)) })
 	return slices.CompactFunc(entries, func(a, b Installed) bool { return a.Pos == b.Pos && a.Version == b.Version })
 }
 

@@ -107,7 +107,7 @@ func (m *Matrix) sightObject(s *Sightings, o *manifest.Object) {
 }
 
 func (u Use) plus(other Use) Use {
-	if u.Count > 0 && comparePos(u.Pos, other.Pos) < 0 {
+	if u.Count > 0 && u.Pos.Compare(other.Pos) < 0 {
 		other.Pos = u.Pos
 	}
 	other.Count += u.Count

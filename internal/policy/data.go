@@ -132,7 +132,7 @@ func (c *termCache) data(cluster Cluster, lists ...[]manifest.Object) map[string
 	objects := func() []*manifest.Object { return distinct(lists...) }
 	return map[string]*document{
 		"cluster": leaf(func() manifest.Node { return clusterNode(cluster) }),
-		"target":  leaf(func() manifest.Node { return mapOf(versionKeys(cluster.Target)...) }),
+		"target":  leaf(func() manifest.Node { return manifest.MapOf(versionKeys(cluster.Target)...) }),
 		"objects": c.byKind(objects),
 		"budgets": c.budgets(objects),
 		"namespaces": grouped(objects, namespaceOf, func(group []*manifest.Object) *document {
@@ -154,11 +154,11 @@ func clusterNode(c Cluster) manifest.Node {
 		tags = append(tags, keyed(key, manifest.String(value)))
 	}
 	for _, pool := range c.NodePools {
-		pools = append(pools, mapOf(poolKeys(pool)...))
+		pools = append(pools, manifest.MapOf(poolKeys(pool)...))
 	}
-	return mapOf(append(versionKeys(c.Current),
+	return manifest.MapOf(append(versionKeys(c.Current),
 		word("name", c.Name), word("environment", c.Environment), word("platform", c.Platform),
-		keyed("tags", mapOf(tags...)), keyed("nodePools", manifest.ListOf(pools...)))...)
+		keyed("tags", manifest.MapOf(tags...)), keyed("nodePools", manifest.ListOf(pools...)))...)
 }
 
 // store serves `data` to one evaluation at a time, and notes what it was asked.

@@ -21,7 +21,7 @@ func (s Setting) node(key string) manifest.Node {
 
 // poolObject makes a node pool an input like any other, so that a field leads to its line.
 func poolObject(pool NodePool) manifest.Object {
-	body := mapOf(append(poolKeys(pool), word("kind", poolKind),
+	body := manifest.MapOf(append(poolKeys(pool), word("kind", poolKind),
 		pool.KubeletArgs.node("kubeletArgs"), pool.BootstrapArgs.node("bootstrapArgs"), pool.UserData.node("userData"))...)
 	return manifest.Object{Ref: manifest.Ref{Kind: poolKind, Name: pool.Name}, Pos: cmp.Or(pool.Pos, pool.OS.Pos), Body: &body}
 }

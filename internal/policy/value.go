@@ -126,10 +126,6 @@ func text(term *ast.Term) string {
 	return string(s)
 }
 
-func mapOf(keys ...manifest.Node) manifest.Node {
-	return manifest.Node{Shape: manifest.Map, Children: keys}
-}
-
 func keyed(key string, n manifest.Node) manifest.Node {
 	n.Key = key
 	return n

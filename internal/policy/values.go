@@ -12,7 +12,7 @@ import (
 
 // Merged lays values over each other as Helm does: maps merge, and null removes a key.
 func Merged(layers ...*manifest.Node) manifest.Node {
-	all := mapOf()
+	all := manifest.MapOf()
 	for _, layer := range layers {
 		if layer.Is(manifest.Map) {
 			all = overlay(&all, layer)

@@ -106,7 +106,7 @@ func (v fleetView) addons() []string {
 	return each(slices.Sorted(maps.Keys(where)), func(name string) string {
 		versions := each(slices.Sorted(maps.Keys(where[name])), func(version string) string {
 			if places := where[name][version]; len(places) < len(v.overview.Rows) || len(places) == 1 || strings.HasSuffix(version, " at ") {
-				return version + some(places, textList)
+				return version + words.Some(places, textList)
 			}
 			return version + "all"
 		})
@@ -134,7 +134,7 @@ func (v fleetView) remarks() []string {
 		}
 	}
 	for _, text := range order {
-		remarks = append(remarks, some(clusters[text], textList)+": "+text)
+		remarks = append(remarks, words.Some(clusters[text], textList)+": "+text)
 	}
 	for _, f := range v.overview.Findings {
 		remarks = append(remarks, fmt.Sprintf("%s: %s: %s [%s]", v.place(f.Pos), f.Severity, f.Message, f.Rule))

@@ -93,7 +93,7 @@ func (v gateView) heading(cluster string) string {
 	if cluster == "" {
 		return "The fleet"
 	}
-	return strings.TrimSpace(cluster + " " + some(changes, 6))
+	return strings.TrimSpace(cluster + " " + words.Some(changes, 6))
 }
 
 func (v gateView) checksOf(cluster string) []promote.Check {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/nextminor/nextminor/internal/fleet"
 	"github.com/nextminor/nextminor/internal/plan"
+	"github.com/nextminor/nextminor/internal/words"
 )
 
 // PlanFormats lists the formats of a plan, the default first.
@@ -71,7 +72,7 @@ func action(step plan.Step) string {
 	return strings.Join(strings.Fields(step.Name+" "+step.From+" "+step.To), " ")
 }
 
-func (v fleetView) pins(step plan.Step) string { return some(each(step.Pins, v.place), 3) }
+func (v fleetView) pins(step plan.Step) string { return words.Some(each(step.Pins, v.place), 3) }
 
 func (v fleetView) writePlanText(out *bytes.Buffer, routes []plan.Route) {
 	for _, route := range routes {

@@ -142,7 +142,7 @@ func (v view) unjudged(limit int) string {
 	if len(apis) == 0 {
 		return ""
 	}
-	return fmt.Sprintf("Not judged, for lack of a CRD: %s of %s.", words.Count(objects, "object"), some(apis, limit))
+	return fmt.Sprintf("Not judged, for lack of a CRD: %s of %s.", words.Count(objects, "object"), words.Some(apis, limit))
 }
 
 func (v view) exemptions() string {

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -10,6 +9,7 @@ import (
 	"github.com/nextminor/nextminor/internal/kube"
 	"github.com/nextminor/nextminor/internal/manifest"
 	"github.com/nextminor/nextminor/internal/tree"
+	"github.com/nextminor/nextminor/internal/words"
 )
 
 // stdin stands where a path would be, for what was piped in.
@@ -85,7 +85,7 @@ func (v view) reach(f finding.Finding) string {
 		parts = append(parts, "later on "+v.clusters(f.Later, true))
 	}
 	if (len(f.Clusters) < 2 || len(f.Roots) < 2) && slices.ContainsFunc(f.Roots, func(root string) bool { return !tree.Under(f.Pos.File, root) }) {
-		parts = append(parts, "through "+some(each(f.Roots, v.dirName), 3))
+		parts = append(parts, "through "+words.Some(each(f.Roots, v.dirName), 3))
 	}
 	if len(parts) == 0 {
 		return ""
@@ -112,7 +112,7 @@ func (v view) clusters(names []string, ahead bool) string {
 		members[step] = append(members[step], name)
 	}
 	for i, step := range steps {
-		steps[i] = some(members[step], 5) + step
+		steps[i] = words.Some(members[step], 5) + step
 	}
 	return strings.Join(steps, "; ")
 }
@@ -160,14 +160,6 @@ func objectName(ref manifest.Ref) string {
 		ref.Name = ref.Namespace + "/" + ref.Name
 	}
 	return strings.TrimSpace(ref.Kind + " " + ref.Name)
-}
-
-// some lists at most limit items, and counts the rest.
-func some(items []string, limit int) string {
-	if len(items) <= limit {
-		return strings.Join(items, ", ")
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(items[:limit], ", "), len(items)-limit)
 }
 
 // capitalized starts a sentence with words of our own, which are ASCII.

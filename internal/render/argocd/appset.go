@@ -37,7 +37,7 @@ func broken(pos manifest.Position, format string, args ...any) error {
 func expand(env unit.Env, o manifest.Object) unit.Unit {
 	spec := o.Body.Get("spec")
 	s := &set{draft: newDraft(env, o), spec: spec}
-	s.templates = newTemplates(isTrue(spec.Get("goTemplate")), spec.Get("goTemplateOptions").Strings())
+	s.templates = newTemplates(spec.Get("goTemplate").IsTrue(), spec.Get("goTemplateOptions").Strings())
 	if !spec.Get("generators").Is(manifest.List) || !spec.Get("template").Is(manifest.Map) {
 		s.need(o.Pos, "it lacks generators or a template", "")
 		return s.Unit

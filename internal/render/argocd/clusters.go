@@ -87,7 +87,7 @@ func (s *set) clusters(settings *manifest.Node, outer row) ([]row, error) {
 			break
 		}
 	}
-	if isTrue(settings.Get("flatList")) {
+	if settings.Get("flatList").IsTrue() {
 		return flatList(rows), nil
 	}
 	return rows, nil

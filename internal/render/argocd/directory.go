@@ -16,8 +16,8 @@ func (s *source) directory() {
 	settings, t := s.node.Get("directory"), s.env.Tree()
 	include, exclude := settings.Get("include").Str(), settings.Get("exclude").Str()
 	included, excluded := wildcard(include), wildcard(exclude)
-	anyExtension := isTrue(settings.Get("disableExtensionFilter"))
-	for _, name := range filesBelow(t, s.dir, isTrue(settings.Get("recurse"))) {
+	anyExtension := settings.Get("disableExtensionFilter").IsTrue()
+	for _, name := range filesBelow(t, s.dir, settings.Get("recurse").IsTrue()) {
 		relative, extension := below(s.dir, name), path.Ext(name)
 		switch {
 		case include != "" && !included(relative), exclude != "" && excluded(relative):

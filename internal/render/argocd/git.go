@@ -60,7 +60,7 @@ func selected(t *tree.Tree, top string, patterns *manifest.Node, isDirectories b
 		}
 		for _, name := range matches {
 			name = below(top, name)
-			names, excluded[name] = append(names, name), excluded[name] || isTrue(item.Get("exclude"))
+			names, excluded[name] = append(names, name), excluded[name] || item.Get("exclude").IsTrue()
 		}
 	}
 	slices.Sort(names)

@@ -43,9 +43,9 @@ func (s *source) release(chart string, pin manifest.Position) {
 		Chart: chart, Pin: pin,
 		Name:       cmp.Or(settings.Get("releaseName").Str(), s.For.Name),
 		Namespace:  cmp.Or(settings.Get("namespace").Str(), s.For.Body.Get("spec", "destination", "namespace").Str()),
-		SkipCRDs:   isTrue(settings.Get("skipCrds")),
-		SkipTests:  isTrue(settings.Get("skipTests")),
-		SkipSchema: isTrue(settings.Get("skipSchemaValidation")),
+		SkipCRDs:   settings.Get("skipCrds").IsTrue(),
+		SkipTests:  settings.Get("skipTests").IsTrue(),
+		SkipSchema: settings.Get("skipSchemaValidation").IsTrue(),
 		Values:     s.valueFiles(settings),
 	}
 	s.inlineValues(release, settings)
@@ -77,7 +77,7 @@ func (s *source) inlineValues(release *helm.Release, settings *manifest.Node) {
 func (s *source) parameters(release *helm.Release, settings *manifest.Node) {
 	for _, parameter := range settings.Get("parameters").Items() {
 		value := escapeCommas(s.expandEnv(parameter.Get("value").Str()))
-		s.set(release, parameter, value, isTrue(parameter.Get("forceString")))
+		s.set(release, parameter, value, parameter.Get("forceString").IsTrue())
 	}
 	literal := strings.NewReplacer(`\`, `\\`, ",", `\,`, "{", `\{`)
 	for _, parameter := range settings.Get("fileParameters").Items() {

@@ -27,16 +27,16 @@ func (s *source) kustomization() {
 		case "replicas":
 			edit = edit.With(mapItems(value, replica), key)
 		case "components":
-			edit = edit.With(s.components(*value, isTrue(settings.Get("ignoreMissingComponents"))), key)
+			edit = edit.With(s.components(*value, settings.Get("ignoreMissingComponents").IsTrue()), key)
 		case "commonAnnotations":
-			edit = edit.With(s.texts(value, isTrue(settings.Get("commonAnnotationsEnvsubst"))), key)
+			edit = edit.With(s.texts(value, settings.Get("commonAnnotationsEnvsubst").IsTrue()), key)
 		case "commonLabels":
-			if !isTrue(settings.Get("labelWithoutSelector")) {
+			if !settings.Get("labelWithoutSelector").IsTrue() {
 				edit = edit.With(s.texts(value, true), key)
 				continue
 			}
 			label := mapAt(value.Pos).With(s.texts(value, true), "pairs")
-			if templates := settings.Get("labelIncludeTemplates"); isTrue(templates) {
+			if templates := settings.Get("labelIncludeTemplates"); templates.IsTrue() {
 				label = label.With(*templates, "includeTemplates")
 			}
 			edit = edit.With(manifest.ListOf(label), "labels")

@@ -13,11 +13,6 @@ func mapAt(pos manifest.Position) *manifest.Node {
 	return &manifest.Node{Shape: manifest.Map, Pos: pos}
 }
 
-func isTrue(n *manifest.Node) bool {
-	value, _ := n.Bool()
-	return value
-}
-
 // isZero reports whether Argo CD would take the settings as not given.
 func isZero(n *manifest.Node) bool {
 	switch value, isBool := n.Bool(); {

@@ -31,7 +31,7 @@ func (f file) isGlob() bool { return strings.ContainsAny(f.path, "*?[") }
 
 // valueFiles keeps Argo CD's order: a file counts once, and where it is named rather than where a glob matches it.
 func (s *source) valueFiles(settings *manifest.Node) []helm.ValuesFile {
-	optional := isTrue(settings.Get("ignoreMissingValueFiles"))
+	optional := settings.Get("ignoreMissingValueFiles").IsTrue()
 	var files []file
 	named, seen := map[string]bool{}, map[string]bool{}
 	for _, item := range settings.Get("valueFiles").Items() {

@@ -105,8 +105,3 @@ func (r *reconciler) at(n *manifest.Node) manifest.Position {
 	}
 	return n.Pos
 }
-
-func isTrue(n *manifest.Node) bool {
-	value, _ := n.Bool()
-	return value
-}

@@ -40,7 +40,7 @@ func dataOf(o manifest.Object) map[string]datum {
 // input reads an entry of substituteFrom or valuesFrom.
 func (r *reconciler) input(ref *manifest.Node) (data map[string]datum, found bool) {
 	o, found := r.find(ref, r.object)
-	if !found && !isTrue(ref.Get("optional")) {
+	if !found && !ref.Get("optional").IsTrue() {
 		r.lack(ref, "%s %q, which is not in Git", ref.Get("kind").Str(), ref.Get("name").Str())
 	}
 	return dataOf(o), found

@@ -49,7 +49,7 @@ func (r *reconciler) edit(dir string) *manifest.Node {
 			continue
 		}
 		field := *value
-		if key == "components" && isTrue(r.spec.Get("ignoreMissingComponents")) {
+		if key == "components" && r.spec.Get("ignoreMissingComponents").IsTrue() {
 			field.Children = slices.DeleteFunc(slices.Clone(field.Children), func(n manifest.Node) bool { return !r.env.Tree().IsDir(path.Join(dir, n.Text)) })
 		}
 		if key == "targetNamespace" {

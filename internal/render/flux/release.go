@@ -17,10 +17,10 @@ func (r *reconciler) release() {
 	release := &helm.Release{
 		Name:       cmp.Or(r.spec.Get("releaseName").Str(), strings.TrimPrefix(target+"-"+r.object.Name, "-")),
 		Namespace:  cmp.Or(target, r.object.Namespace),
-		SkipCRDs:   install.Get("crds").Str() == "Skip" || isTrue(install.Get("skipCRDs")),
-		SkipHooks:  isTrue(install.Get("disableHooks")) && isTrue(r.spec.Get("upgrade", "disableHooks")),
-		SkipTests:  !isTrue(r.spec.Get("test", "enable")),
-		SkipSchema: isTrue(install.Get("disableSchemaValidation")),
+		SkipCRDs:   install.Get("crds").Str() == "Skip" || install.Get("skipCRDs").IsTrue(),
+		SkipHooks:  install.Get("disableHooks").IsTrue() && r.spec.Get("upgrade", "disableHooks").IsTrue(),
+		SkipTests:  !r.spec.Get("test", "enable").IsTrue(),
+		SkipSchema: install.Get("disableSchemaValidation").IsTrue(),
 	}
 	if !r.chart(release) {
 		return
@@ -73,7 +73,7 @@ func chartIn(t *tree.Tree, top string) string {
 // chartOf reads the spec of a HelmChart, which a HelmRelease may hold as a template.
 func (r *reconciler) chartOf(spec *manifest.Node, holder manifest.Object, release *helm.Release) bool {
 	ref, chart := spec.Get("sourceRef"), spec.Get("chart")
-	optional := isTrue(spec.Get("ignoreMissingValuesFiles"))
+	optional := spec.Get("ignoreMissingValuesFiles").IsTrue()
 	if ref.Get("kind").Str() == "HelmRepository" {
 		repository, found := r.find(ref, holder)
 		if !found {

@@ -15,7 +15,7 @@ func (r *reconciler) values(release *helm.Release) {
 		key := cmp.Or(ref.Get("valuesKey").Str(), "values.yaml")
 		d, hasKey := data[key]
 		switch target := ref.Get("targetPath").Str(); {
-		case !found, !hasKey && isTrue(ref.Get("optional")):
+		case !found, !hasKey && ref.Get("optional").IsTrue():
 		case !hasKey:
 			r.lack(ref, "the key %q, which %s %q does not have in Git", key, ref.Get("kind").Str(), ref.Get("name").Str())
 		case target != "":

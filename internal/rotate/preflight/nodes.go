@@ -3,7 +3,6 @@ package preflight
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
@@ -13,6 +12,7 @@ import (
 	"github.com/nextminor/nextminor/internal/rotate/provider"
 	"github.com/nextminor/nextminor/internal/rotate/state"
 	"github.com/nextminor/nextminor/internal/rotate/target"
+	"github.com/nextminor/nextminor/internal/words"
 )
 
 // membership finds nodes that no pool has, or that two have, and pools with no nodes.
@@ -67,13 +67,7 @@ func Missed(t target.Cluster, s *cluster.Snapshot) (problems []string) {
 }
 
 // Some names the first few, and counts the rest.
-func Some(names []string) string {
-	const shown = 5
-	if len(names) <= shown {
-		return strings.Join(names, ", ")
-	}
-	return strings.Join(names[:shown], ", ") + " and " + strconv.Itoa(len(names)-shown) + " more"
-}
+func Some(names []string) string { return words.Some(names, 5) }
 
 func (c *checker) pool(p Pool) {
 	switch {
